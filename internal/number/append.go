@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strconv"
 )
 
@@ -11,12 +12,13 @@ import (
 // value below 1e-6 or from 1e15 gets an exponent. JSON and spreadsheets both take the result.
 func Append(text []byte, value float64) []byte {
 	switch size := math.Abs(value); {
-	case size >= 0x1p-7 && size < 0x1p49:
+	case size >= 0x1p-7 && size < 1e8:
 		if value < 0 {
 			text = append(text, '-')
 		}
 		digits, decimals := shortest(size)
-		return appendDecimal(text, digits, decimals)
+		whole := uint64(int64(size)) // no rounding reaches the next whole number, which is a float64 of its own
+		return appendDecimal(text, whole, (digits-whole*wholePowers[decimals])*wholePowers[maxDecimals-decimals])
 	case size == 0 || size >= 1e-6 && size < 1e15:
 		return strconv.AppendFloat(text, value, 'f', -1, 64)
 	}
@@ -31,7 +33,7 @@ func shortest(size float64) (digits uint64, decimals int) {
 	raw := math.Float64bits(size)
 	mantissa, shift := raw&(1<<52-1)|1<<52, (1075-raw>>52)&63 // size = mantissa / 2^shift
 	decimals = int(shift*1233>>12) + 1                        // 1233/4096 is log₁₀ 2
-	scale := uint64(int64(exactPowers[decimals]))
+	scale := wholePowers[decimals]
 	high, low := bits.Mul64(mantissa, scale)
 	one := uint64(1) << shift
 	whole, fraction := high<<(64-shift)|low>>shift, low&(one-1)
@@ -48,26 +50,28 @@ func shortest(size float64) (digits uint64, decimals int) {
 	return digits, decimals
 }
 
-// appendDecimal writes digits / 10^decimals, for up to 17 digits and 18 decimals.
-func appendDecimal(text []byte, digits uint64, decimals int) []byte {
-	var padded [20]byte
-	binary.BigEndian.PutUint32(padded[:], zeros>>32+uint32(digits/1e16))
-	binary.LittleEndian.PutUint64(padded[4:], spellEight(digits/1e8%1e8))
-	binary.LittleEndian.PutUint64(padded[12:], spellEight(digits%1e8))
-	start, point, end := 0, len(padded)-decimals, len(padded)
-	for start < point-1 && padded[start] == '0' {
-		start++
+// maxDecimals is the most that shortest gives.
+const maxDecimals = 18
+
+// appendDecimal writes whole + fraction/10^maxDecimals, for a whole part of up to eight digits.
+func appendDecimal(text []byte, whole, fraction uint64) []byte {
+	const room = 8 + 1 + 3*8
+	text = slices.Grow(text, room)
+	out := (*[room]byte)(text[len(text) : len(text)+room])
+	word := spellEight(whole)
+	leadingZeros := bits.TrailingZeros64(word^zeros|1<<56) / 8 & 7
+	binary.LittleEndian.PutUint64(out[:], word>>(8*leadingZeros))
+	point := 8 - leadingZeros
+	if fraction == 0 {
+		return text[:len(text)+point]
 	}
-	for end > point && padded[end-1] == '0' {
-		end--
+	out[point] = '.'
+	end := point + 1
+	for {
+		word, fraction = spellEight(fraction/1e10), fraction%1e10*1e8
+		binary.LittleEndian.PutUint64(out[end:], word)
+		if end += 8; fraction == 0 {
+			return text[:len(text)+end-bits.LeadingZeros64(word^zeros)/8]
+		}
 	}
-	if end == point {
-		return append(text, padded[start:point]...)
-	}
-	// The whole part has a zero before it, and moves up to make room for the point.
-	for i := start; i < point; i++ {
-		padded[i-1] = padded[i]
-	}
-	padded[point-1] = '.'
-	return append(text, padded[start-1:end]...)
 }

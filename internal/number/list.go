@@ -1,15 +1,14 @@
 package number
 
-// shortPart is the most characters before a short number's point. Twice as many hold 15 digits, which a float64 has room for.
-const shortPart = 8
+import (
+	"encoding/binary"
+)
 
 // List appends the numbers at the start of b that each have a comma after them, and perhaps
 // a space before. It gives their length in bytes. It reads them as Prefix does, but faster.
 func List(values []float64, b []byte) (longer []float64, length int) {
-	for afterLong := false; ; {
-		if !afterLong { // long numbers come in runs
-			values, length = shortList(values, b, length)
-		}
+	for {
+		values, length = plainList(values, b, length)
 		start := length
 		if start < len(b) && b[start] == ' ' {
 			start++
@@ -18,15 +17,16 @@ func List(values []float64, b []byte) (longer []float64, length int) {
 		if err != nil || start+n >= len(b) || b[start+n] != ',' {
 			return values, length
 		}
-		values, length, afterLong = append(values, value), start+n+1, n > 2*shortPart
+		values, length = append(values, value), start+n+1
 	}
 }
 
-// shortList goes on from b[done] for as long as the numbers are plain and short, and values has room.
-// It calls nothing, so that all it needs stays in registers.
-func shortList(values []float64, b []byte, done int) ([]float64, int) {
-	for len(values) < cap(values) && done+32 <= len(b) {
-		text := (*[32]byte)(b[done:])
+// plainList goes on from b[done] for as long as values has room, and the numbers have no exponent and
+// a short whole part. Its window spares it the checks of bounds.
+func plainList(values []float64, b []byte, done int) ([]float64, int) {
+	const window, wholeEnd = 40, 8
+	for len(values) < cap(values) && done+window <= len(b) {
+		text := (*[window]byte)(b[done:])
 		i, sign := 0, 1.0
 		if text[0] < '0' {
 			if text[0] == ' ' {
@@ -36,24 +36,40 @@ func shortList(values []float64, b []byte, done int) ([]float64, int) {
 				i, sign = i+1, -1
 			}
 		}
-		mantissa, divisor := int64(text[i&31]-'0'), sign
+		mantissa := uint64(text[i&31] - '0')
 		if mantissa > 9 {
 			break
 		}
-		for i++; text[i&31]-'0' <= 9 && i < shortPart; i++ {
-			mantissa = mantissa*10 + int64(text[i&31]-'0')
+		for i++; text[i&31]-'0' <= 9 && i < wholeEnd; i++ {
+			mantissa = mantissa*10 + uint64(text[i&31]-'0')
 		}
+		value := float64(int64(mantissa))
 		if text[i&31] == '.' {
-			first := i + 1
-			for i++; text[i&31]-'0' <= 9 && i < 2*shortPart; i++ {
-				mantissa = mantissa*10 + int64(text[i&31]-'0')
+			i++
+			first := i & 15
+			if word := binary.LittleEndian.Uint64(text[first:]) ^ zeros; allDigits(word) {
+				second, third := binary.LittleEndian.Uint64(text[first+8:])^zeros, binary.LittleEndian.Uint64(text[first+16:])^zeros
+				more := leadingDigits(second)
+				last := leadingDigits(third) & -(more >> 3)
+				if i += 8 + more + last; i > maxDigits+1 && (mantissa != 0 || i-first > maxDigits) || last == 8 {
+					break
+				}
+				mantissa = (mantissa*1e8+readEight(word))*wholePowers[more&15] + readFirst(second, more)
+				var sure bool
+				if value, sure = reciprocals[(i-first)&31].times(mantissa*wholePowers[last&15] + readFirst(third, last)); !sure {
+					break
+				}
+			} else {
+				for ; text[i&31]-'0' <= 9; i++ {
+					mantissa = mantissa*10 + uint64(text[i&31]-'0')
+				}
+				value = float64(int64(mantissa)) / exactPowers[(i-first)&15]
 			}
-			divisor *= exactPowers[(i-first)&15]
 		}
 		if text[i&31] != ',' {
 			break
 		}
-		values, done = append(values, float64(mantissa)/divisor), done+i+1
+		values, done = append(values, value*sign), done+i+1
 	}
 	return values, done
 }

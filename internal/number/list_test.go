@@ -33,7 +33,7 @@ func listAgreesWithPrefix(t require.TestingT, text []byte) {
 }
 
 func TestListAgreesWithPrefix(t *testing.T) {
-	texts := rapid.StringMatching(`( ?-?[0-9]{0,10}(\.[0-9]{0,17})?(e-?[0-9])?,){1,12}[ x\]]{0,40}`)
+	texts := rapid.StringMatching(`( ?-?[0-9]{0,10}(\.[0-9]{0,26})?(e-?[0-9])?,){1,12}[ x\]]{0,40}`)
 	for seed := range 2000 {
 		listAgreesWithPrefix(t, []byte(texts.Example(seed)))
 	}

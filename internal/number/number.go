@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"math"
-	"math/bits"
 	"strconv"
 )
 
@@ -22,6 +20,7 @@ var (
 
 const (
 	maxDigits   = 19      // that a uint64 always holds
+	exactDigits = 15      // that a float64 always holds
 	maxExact    = 1 << 53 // the largest run of integers that a float64 holds
 	maxExponent = 1 << 30 // further digits of an exponent change nothing
 )
@@ -31,6 +30,14 @@ var exactPowers = [...]float64{
 	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
 	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 }
+
+// wholePowers are the powers of ten up to 10^maxDecimals.
+var wholePowers = func() (powers [maxDecimals + 1]uint64) {
+	for i := range powers {
+		powers[i] = uint64(exactPowers[i])
+	}
+	return powers
+}()
 
 // Parse reads all of b as one number with a decimal point: 12, +1.5, -0., .5, 7.3E-06.
 func Parse(b []byte) (float64, error) { return whole(b, '.') }
@@ -70,8 +77,14 @@ func prefix(b []byte, mark byte) (float64, int, error) {
 		for ; i+8 <= len(b) && allDigits(binary.LittleEndian.Uint64(b[i:])^zeros); i += 8 {
 			mantissa = mantissa*1e8 + readEight(binary.LittleEndian.Uint64(b[i:])^zeros)
 		}
-		for ; i < len(b) && b[i]-'0' <= 9; i++ {
-			mantissa = mantissa*10 + uint64(b[i]-'0')
+		if i+8 <= len(b) { // without a branch, since the count of these digits is hard to predict
+			word := binary.LittleEndian.Uint64(b[i:]) ^ zeros
+			count := leadingDigits(word) & 7
+			mantissa, i = mantissa*wholePowers[count]+readFirst(word, count), i+count
+		} else {
+			for ; i < len(b) && b[i]-'0' <= 9; i++ {
+				mantissa = mantissa*10 + uint64(b[i]-'0')
+			}
 		}
 		exponent = fraction - i
 		digits -= exponent
@@ -84,37 +97,25 @@ func prefix(b []byte, mark byte) (float64, int, error) {
 		exponent += power
 		i += length
 	}
-	var value float64
+	value, sure := 0.0, false
 	switch {
-	case digits > maxDigits || exponent <= -len(exactPowers) || exponent >= len(exactPowers) || mantissa > maxExact && exponent >= 0:
-		value, err := roundLong(b[:i], mark)
-		return value, i, err
-	case mantissa > maxExact:
-		value = divideLong(mantissa, -exponent)
+	case digits > maxDigits || exponent <= -len(exactPowers) || exponent >= len(exactPowers):
+	case digits > exactDigits && exponent < 0:
+		value, sure = reciprocals[-exponent].times(mantissa)
 	// Both operands are exact, so the one operation rounds correctly (Clinger, 1990).
 	case exponent < 0:
-		value = float64(int64(mantissa)) / exactPowers[-exponent]
+		value, sure = float64(int64(mantissa))/exactPowers[-exponent], true
 	default:
-		value = float64(int64(mantissa)) * exactPowers[exponent]
+		value, sure = float64(int64(mantissa))*exactPowers[exponent], mantissa <= maxExact
+	}
+	if !sure {
+		value, err := roundLong(b[:i], mark)
+		return value, i, err
 	}
 	if b[0] == '-' {
 		value = -value
 	}
 	return value, i, nil
-}
-
-// divideLong gives mantissa / 10^decimals, for a mantissa that no float64 holds.
-func divideLong(mantissa uint64, decimals int) float64 {
-	// A float64's own mantissa is a whole number, so this divisor is exact.
-	power := math.Float64bits(exactPowers[decimals])
-	divisor, shift := power&(1<<52-1)|1<<52, uint64(bits.LeadingZeros64(mantissa))
-	mantissa <<= shift & 63
-	quotient, remainder := bits.Div64(mantissa>>13, mantissa<<51, divisor) // of 62 or 63 bits
-	if remainder != 0 {
-		quotient |= 1 // or it could be rounded as a tie
-	}
-	const bias = 1023
-	return float64(int64(quotient)) * math.Float64frombits((2*bias+1-shift-power>>52)<<52)
 }
 
 // readExponent reads "e-12". An e without digits is no part of the number.

@@ -2,6 +2,8 @@ package number_test
 
 import (
 	"math"
+	"math/big"
+	"math/rand/v2"
 	"regexp"
 	"strconv"
 	"strings"
@@ -78,6 +80,18 @@ func TestEveryBitAgreesWithStrconv(t *testing.T) {
 	texts := rapid.StringMatching(`[+-]?[0-9]{0,12}\.?[0-9]{0,12}([eE][+-]?[0-9]{1,2})?`)
 	for seed := range 5000 {
 		agreesWithStrconv(t, texts.Example(seed))
+	}
+}
+
+// The hardest numbers lie next to the midpoint between two float64s.
+func TestNumbersBesideATieRoundAsInStrconv(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		below := math.Pow(10, 10*random.Float64()-3)
+		tie := new(big.Float).SetPrec(64).Add(big.NewFloat(below), big.NewFloat(math.Nextafter(below, 2*below)))
+		text := tie.Quo(tie, big.NewFloat(2)).Text('f', 15+random.IntN(5)-int(math.Log10(below)))
+		agreesWithStrconv(t, text)
+		listAgreesWithPrefix(t, []byte(text+","+strings.Repeat(" ", 40)))
 	}
 }
 

@@ -1,5 +1,7 @@
 package number
 
+import "math/bits"
+
 // These functions work on eight characters at once. The first is a word's lowest byte.
 
 const (
@@ -7,14 +9,24 @@ const (
 	zeros     = '0' * everyByte
 )
 
-// allDigits takes a word XORed with zeros.
-func allDigits(word uint64) bool { return (word+(0x80-10)*everyByte|word)&(0x80*everyByte) == 0 }
+// notDigits takes a word XORed with zeros. It flags the first byte that is no digit, and none before it.
+func notDigits(word uint64) uint64 { return (word + (0x80-10)*everyByte | word) & (0x80 * everyByte) }
+
+func allDigits(word uint64) bool { return notDigits(word) == 0 }
+
+func leadingDigits(word uint64) int { return bits.TrailingZeros64(notDigits(word)) / 8 }
 
 // readEight gives the number whose digits are the bytes' values, by joining neighbours three times.
 func readEight(word uint64) uint64 {
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
 	return word * (10000<<32 + 1) >> 32
+}
+
+// readFirst is readEight of the first count bytes alone.
+func readFirst(word uint64, count int) uint64 {
+	half := (32 - 4*count) & 63 // one shift by 64 would need a test
+	return readEight(word << half << half)
 }
 
 // spellEight gives the characters of a number below 1e8, by halving three times. Each product and shift is a division.
