@@ -107,12 +107,12 @@ func (s *Scanner) Value() Value {
 		for range s.Members() {
 			s.Value()
 		}
-		return s.since(start, Object)
+		return s.composite(start, Object)
 	case '[':
 		for range s.Elements() {
 			s.Value()
 		}
-		return s.since(start, Array)
+		return s.composite(start, Array)
 	}
 	if value, length, err := number.Prefix(s.data[start:]); length > 0 {
 		s.pos += length
@@ -139,7 +139,22 @@ func (s *Scanner) Floats(values []float64) []float64 {
 	return values
 }
 
-func (s *Scanner) since(start int, kind Kind) Value {
+// Since returns the text that was read from an earlier Position on.
+func (s *Scanner) Since(position int) []byte { return s.data[position:s.pos] }
+
+// Position is where reading stands, before any space.
+func (s *Scanner) Position() int { return s.pos }
+
+// Skip reads text if it comes next. The caller vouches for its syntax, having read it before.
+func (s *Scanner) Skip(text []byte) bool {
+	found := bytes.HasPrefix(s.data[s.pos:], text)
+	if found {
+		s.pos += len(text)
+	}
+	return found
+}
+
+func (s *Scanner) composite(start int, kind Kind) Value {
 	if s.err != nil {
 		return Value{}
 	}

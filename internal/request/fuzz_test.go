@@ -18,13 +18,17 @@ import (
 )
 
 // FuzzEveryDecoder holds each to two things: an error is one that a user can act on, and what is accepted is finite and whole.
-func FuzzEveryDecoder(f *testing.F) {
+func smallSchema(t testing.TB) request.Schema {
 	model, err := weld.Train(context.Background(), &weld.Dataset{
 		Inputs: []weld.Variable{{Name: "a", Unit: "mm"}, {Name: "b", Levels: []string{"x", "y"}}}, Target: weld.Variable{Name: "width"},
 		X: []float64{1, 0, 2, 1, 3, 0, 4, 1, 5, 0, 6, 1}, Y: []float64{1, 3, 2, 5, 4, 7},
 	}, weld.Options{Method: weld.MethodELM, Hidden: 2})
-	require.NoError(f, err)
-	schema := request.Schema{Model: model, Matcher: intake.NewMatcher(model.Variables())}
+	require.NoError(t, err)
+	return request.Schema{Model: model, Matcher: intake.NewMatcher(model.Variables())}
+}
+
+func FuzzEveryDecoder(f *testing.F) {
+	schema := smallSchema(f)
 	for _, seed := range []string{
 		`[{"inputs":{"a":"1.5","b":"x"},"weld_id":7,"limits":{"lower":1}},{}]`, "a=1&b=y&limits[upper]=3", "\xff\xfe{\x00}\x00",
 		`{"width":2,"fixed":{"a":1}}`, `{"version":2}`, `[{"weld_id":"a","width":1,"measured_at":"2027-01-02"}]`,

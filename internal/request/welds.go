@@ -61,6 +61,7 @@ func (b *Body) Welds(schema Schema) (*WeldList, error) {
 		list.add(r)
 		return list, r.End()
 	}
+	r.patterned = true
 	for i := range r.Elements() {
 		if i == table.MaxRows {
 			return nil, tooManyRows()
