@@ -95,7 +95,6 @@ type block struct {
 	inputs      []float64
 	places      [blockRows]int // in the batch
 	usual       [blockRows]bool
-	widths      [blockRows]float64
 	predictions [blockRows]weld.Prediction
 }
 
@@ -105,20 +104,14 @@ func (b *Batch) predictBlock(from int) {
 	scratch := blocks.Get().(*block)
 	defer blocks.Put(scratch)
 	inputs, places := b.gather(scratch, from, min(from+blockRows, len(b.rows)))
-	model := b.Version.Weld
-	model.Screen(inputs, scratch.usual[:len(places)])
+	level := b.options.Level
 	if b.options.WidthsOnly {
-		model.Widths(inputs, scratch.widths[:len(places)])
-	} else {
-		model.Predict(inputs, b.options.Level, scratch.predictions[:len(places)])
+		level = weld.NoInterval
 	}
+	b.Version.Weld.Assess(inputs, level, scratch.predictions[:len(places)], scratch.usual[:len(places)])
 	for k, i := range places {
 		r := &b.rows[i]
-		if b.options.WidthsOnly {
-			r.Width = scratch.widths[k]
-		} else {
-			r.Prediction = scratch.predictions[k]
-		}
+		r.Prediction = scratch.predictions[k]
 		if scratch.usual[k] {
 			continue
 		}

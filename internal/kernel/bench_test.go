@@ -70,6 +70,7 @@ func BenchmarkSquare(b *testing.B) {
 			Cholesky(u)
 		}
 		factor()
+		packed, scratch := NewTriangle(u), make([]float64, h.Rows*FormScratch)
 		for _, c := range []struct {
 			name  string
 			flops int
@@ -79,8 +80,8 @@ func BenchmarkSquare(b *testing.B) {
 			{"cholesky", n * n * n / 3, factor},
 			{"whole inverse", 2 * n * n * n / 3, func() { InvertFactor(inverse, u) }},
 			{"invert", n * n * n / 3, func() { InvertUpper(inverse, u) }},
-			{"forms", 2 * n * n * n, func() { QuadraticForms(forms, h, inverse) }},
-			{"form", n * n, func() { QuadraticForms(forms[:1], h.RowRange(0, 1), inverse) }},
+			{"forms", 2 * n * n * n, func() { packed.QuadraticForms(forms, h, scratch) }},
+			{"form", n * n, func() { packed.QuadraticForms(forms[:1], h.RowRange(0, 1), scratch) }},
 		} {
 			b.Run(fmt.Sprint(c.name, "/", n), func(b *testing.B) {
 				for b.Loop() {

@@ -8,7 +8,7 @@ import (
 const (
 	// choleskyBand is how many rows are finished before the rest of the matrix is updated.
 	choleskyBand = 64
-	// choleskyStep is how many rows of a band are eliminated by one product.
+	// choleskyStep is how many rows of a band are eliminated at once.
 	choleskyStep = 4
 	// stripCols suits the panels, and is the same on every processor so that sums are too.
 	stripCols = 24
@@ -44,17 +44,41 @@ func factorBand[T Float](a Matrix[T]) bool {
 		// A ragged end is slow to store, so rows start a little below the diagonal, where nothing matters.
 		left := max(top-(top-a.Cols)&(WholeVector-1), 0)
 		AddCross(a.Block(top, bottom, left, a.Cols), -1, a.Block(0, top, top, bottom), a.Block(0, top, left, a.Cols))
-		for i := top; i < bottom; i++ {
-			row := a.Row(i)[left:]
-			for k := top; k < i; k++ {
-				above := a.Row(k)[left:]
-				Axpy(row, -above[i-left], above)
+		if !factorStep(a.Data[top*a.Stride+left:], a.Stride, bottom-top, top-left, a.Cols-left) {
+			return false
+		}
+	}
+	return true
+}
+
+// elimination is a step of a substitution: row i loses [i][k] times each finished row k before it, and is then scaled by [i][i].
+type elimination[T Float] [choleskyStep][choleskyStep]T
+
+// factorStep finishes a few rows, from which all rows above have been taken. They meet the diagonal at column corner.
+func factorStep[T Float](data []T, stride, rows, corner, cols int) bool {
+	var e elimination[T]
+	var roots [choleskyStep]T
+	for i := range rows {
+		for j := i; j < rows; j++ {
+			v := data[i*stride+corner+j]
+			for k := range i {
+				v -= e[i][k] * e[j][k]
 			}
-			pivot := float64(row[i-left])
-			if !(pivot > 0 && pivot <= math.MaxFloat64) {
+			if j > i {
+				e[j][i] = v * e[i][i]
+			} else if pivot := float64(v); pivot > 0 && pivot <= math.MaxFloat64 {
+				roots[i] = T(math.Sqrt(pivot))
+				e[i][i] = 1 / roots[i]
+			} else {
 				return false
 			}
-			Scale(row, T(1/math.Sqrt(pivot)), row)
+		}
+	}
+	e.apply(data, 0, stride, rows, cols)
+	for i := range rows { // the corner must hold the very numbers that the rows were eliminated with
+		data[i*stride+corner+i] = roots[i]
+		for k := range i {
+			data[k*stride+corner+i] = e[i][k]
 		}
 	}
 	return true
@@ -79,9 +103,17 @@ func SolveLower[T Float](u Matrix[T], b []T) {
 // SolveUpper replaces b with the x of U·x = b.
 func SolveUpper[T Float](u Matrix[T], b []T) {
 	need(u.Rows == len(b) && u.Cols == len(b))
-	for i := len(b) - 1; i >= 0; i-- {
-		row := u.Row(i)
-		b[i] = (b[i] - Dot(row[i+1:], b[i+1:])) / row[i]
+	for bottom := len(b); bottom > 0; bottom -= choleskyStep {
+		top := max(bottom-choleskyStep, 0)
+		var known [choleskyStep]T
+		AddMulVec(known[:bottom-top], u.Block(top, bottom, bottom, len(b)), b[bottom:])
+		for i := bottom - 1; i >= top; i-- {
+			row, rest := u.Row(i), b[i]-known[i-top]
+			for j := i + 1; j < bottom; j++ {
+				rest -= row[j] * b[j]
+			}
+			b[i] = rest / row[i]
+		}
 	}
 }
 
@@ -115,13 +147,15 @@ func substituteBack[T Float](b, u Matrix[T]) {
 	for bottom := n; bottom > 0; bottom -= choleskyStep {
 		top := max(bottom-choleskyStep, 0)
 		AddProduct(b.RowRange(top, bottom), -1, u.Block(top, bottom, bottom, n), b.RowRange(bottom, n))
-		for i := bottom - 1; i >= top; i-- {
-			row, factors := b.Row(i), u.Row(i)
-			for k := i + 1; k < bottom; k++ {
-				Axpy(row, -factors[k], b.Row(k))
+		var e elimination[T]
+		for i := range bottom - top { // counted upwards from the last row
+			factors := u.Row(bottom - 1 - i)
+			for k := range i {
+				e[i][k] = factors[bottom-1-k]
 			}
-			Scale(row, 1/factors[i], row)
+			e[i][i] = 1 / factors[bottom-1-i]
 		}
+		e.apply(b.Data, (bottom-1)*b.Stride, -b.Stride, bottom-top, b.Cols)
 	}
 }
 
@@ -157,24 +191,5 @@ func invertCorner[T Float](x, u Matrix[T]) {
 			x.Row(j)[i] = row[j]
 		}
 		row[i] = (row[i] + 1/pivot - Dot(factors, row[i+1:])) / pivot
-	}
-}
-
-// QuadraticForms sets dst[i] to hᵢ·(UᵀU)⁻¹·hᵢᵀ = |hᵢ·U⁻¹|² for each row of h, given
-// the inverse from InvertUpper. A row's result does not depend on the other rows.
-func QuadraticForms[T Float](dst []T, h, inverse Matrix[T]) {
-	n := h.Cols
-	need(len(dst) == h.Rows && inverse.Rows == n && inverse.Cols == n)
-	const rows, strip = 16, stripCols
-	var scratch [rows * strip]T
-	clear(dst)
-	for top := 0; top < h.Rows; top += rows {
-		bottom := min(top+rows, h.Rows)
-		for right := n; right > 0; right -= strip {
-			left := max(right-strip, 0)
-			part := View(bottom-top, right-left, scratch[:])
-			Affine(part, h.Block(top, bottom, 0, right), inverse.Block(0, right, left, right), nil)
-			addRowDots(dst[top:bottom], part, part.Data, part.Stride)
-		}
 	}
 }

@@ -65,13 +65,14 @@ func inverseForms[T Float](t *rapid.T) {
 
 	h := drawMatrix[T](t, rapid.IntRange(1, 40).Draw(t, "rows"), u.Rows)
 	forms, points := drawMatrix[T](t, 1, h.Rows).Row(0), dense(h.Matrix)
-	QuadraticForms(forms, h.Matrix, inverse.Matrix)
+	packed, scratch := NewTriangle(inverse.Matrix), make([]T, h.Rows*FormScratch)
+	packed.QuadraticForms(forms, h.Matrix, scratch)
 	for i, form := range forms {
 		var solved mat.VecDense
 		require.NoError(t, want.SolveVecTo(&solved, points.RowView(i)))
 		require.InEpsilon(t, mat.Dot(&solved, points.RowView(i)), float64(form), 64*epsilon[T]())
 		alone := make([]T, 1)
-		QuadraticForms(alone, h.RowRange(i, i+1), inverse.Matrix)
+		packed.QuadraticForms(alone, h.RowRange(i, i+1), scratch)
 		require.Equal(t, form, alone[0])
 	}
 }

@@ -67,18 +67,22 @@ func (s *strided[T]) at(i, j int) unsafe.Pointer {
 	return unsafe.Pointer(&s.data[i*s.row+j*s.col])
 }
 
-func applyChunk[T Float](op elementwise, dst, x, y []T, a, b, c T) {
-	switch {
+func (r *rowwise[T]) run(op elementwise) {
+	switch size := sizeOf[T](); {
 	case vectorBytes == portableBytes:
-		portableApply(op, dst, x, y, a, b, c)
-	case sizeOf[T]() == 8 && vectorBytes == avx2Bytes:
-		apply64x4(int(op), first[float64](dst), first[float64](x), first[float64](y), len(dst), float64(a), float64(b), float64(c))
-	case sizeOf[T]() == 8:
-		apply64x8(int(op), first[float64](dst), first[float64](x), first[float64](y), len(dst), float64(a), float64(b), float64(c))
+		r.portable(op)
+	case size == 8 && vectorBytes == avx2Bytes:
+		apply64x4(int(op), first[float64](r.dst), first[float64](r.x), first[float64](r.y), first[float64](r.z),
+			8*r.dstRow, 8*r.xRow, r.rows, r.n, float64(r.a), float64(r.b), float64(r.c))
+	case size == 8:
+		apply64x8(int(op), first[float64](r.dst), first[float64](r.x), first[float64](r.y), first[float64](r.z),
+			8*r.dstRow, 8*r.xRow, r.rows, r.n, float64(r.a), float64(r.b), float64(r.c))
 	case vectorBytes == avx2Bytes:
-		apply32x8(int(op), first[float32](dst), first[float32](x), first[float32](y), len(dst), float32(a), float32(b), float32(c))
+		apply32x8(int(op), first[float32](r.dst), first[float32](r.x), first[float32](r.y), first[float32](r.z),
+			4*r.dstRow, 4*r.xRow, r.rows, r.n, float32(r.a), float32(r.b), float32(r.c))
 	default:
-		apply32x16(int(op), first[float32](dst), first[float32](x), first[float32](y), len(dst), float32(a), float32(b), float32(c))
+		apply32x16(int(op), first[float32](r.dst), first[float32](r.x), first[float32](r.y), first[float32](r.z),
+			4*r.dstRow, 4*r.xRow, r.rows, r.n, float32(r.a), float32(r.b), float32(r.c))
 	}
 }
 
@@ -90,6 +94,26 @@ func reduceChunk[T Float](op reduction, dst, x, y []T, xRow, yRow, n int) {
 		reduce64x4(int(op), first[float64](dst), first[float64](x), first[float64](y), 8*xRow, 8*yRow, len(dst), n)
 	default:
 		reduce32x8(int(op), first[float32](dst), first[float32](x), first[float32](y), 4*xRow, 4*yRow, len(dst), n)
+	}
+}
+
+// apply works on rows of cols values, which start at data[start] and follow one another by step.
+func (e *elimination[T]) apply(data []T, start, step, rows, cols int) {
+	if vectorBytes == portableBytes || rows < choleskyStep || cols == 0 {
+		e.portable(data, start, step, rows, cols)
+		return
+	}
+	last := start + (rows-1)*step
+	need(min(start, last) >= 0 && max(start, last)+cols <= len(data))
+	switch size := sizeOf[T](); {
+	case size == 8 && vectorBytes == avx2Bytes:
+		eliminate64x4(first[float64](data[start:]), 8*step, cols, first[float64](e[0][:]))
+	case size == 8:
+		eliminate64x8(first[float64](data[start:]), 8*step, cols, first[float64](e[0][:]))
+	case vectorBytes == avx2Bytes:
+		eliminate32x8(first[float32](data[start:]), 4*step, cols, first[float32](e[0][:]))
+	default:
+		eliminate32x16(first[float32](data[start:]), 4*step, cols, first[float32](e[0][:]))
 	}
 }
 

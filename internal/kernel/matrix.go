@@ -2,7 +2,7 @@
 // spend their time in. It uses AVX-512 or AVX2 where the processor has them, which
 // agree in every bit, and plain Go elsewhere, which agrees with them to round-off.
 //
-// Every function runs on the calling goroutine and allocates nothing. An output
+// Every function runs on the calling goroutine, and only those named New allocate. An output
 // must not overlap an input unless the function says so. A wrong shape panics.
 //
 // Symmetric and triangular matrices live in the upper triangle: A = UᵀU.

@@ -43,6 +43,7 @@ func everyKernel[T Float](t *testing.T, n int) []T {
 	for _, f := range []func([]T){Exp[T], Sqrt[T], Tanh[T], Sigmoid[T]} {
 		f(h.Data)
 	}
+	Standardise(h, h, w.Row(1), w.Row(2), 0.5)
 	SquaredDistances(squared, x, w)
 	Affine(h.RowRange(0, 1), x.RowRange(0, 1), w, nil) // a lone row has a tile of its own
 	SquaredDistances(squared.RowRange(0, 1), x.RowRange(0, 1), w)
@@ -55,6 +56,6 @@ func everyKernel[T Float](t *testing.T, n int) []T {
 	require.True(t, Cholesky(u))
 	InvertUpper(inverse, u)
 	InvertFactor(whole, u)
-	QuadraticForms(forms, h, inverse)
+	NewTriangle(inverse).QuadraticForms(forms, h, make([]T, h.Rows*FormScratch))
 	return slices.Concat(h.Data, whole.Data, forms)
 }

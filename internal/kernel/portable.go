@@ -53,7 +53,14 @@ func (p *product[T]) sumOne(i, j int, at panel) T {
 	return sum
 }
 
-func portableApply[T Float](op elementwise, dst, x, y []T, a, b, c T) {
+func (r *rowwise[T]) portable(op elementwise) {
+	for i := range r.rows {
+		r.portableRow(op, r.dst[i*r.dstRow:][:r.n], r.x[i*r.xRow:][:r.n])
+	}
+}
+
+func (r *rowwise[T]) portableRow(op elementwise, dst, x []T) {
+	y, a, b, c := r.y, r.a, r.b, r.c
 	switch op {
 	case opAxpy:
 		for i, v := range x {
@@ -75,11 +82,15 @@ func portableApply[T Float](op elementwise, dst, x, y []T, a, b, c T) {
 		each(dst, x, func(v float64) float64 { return 1 / (1 + math.Exp(-v)) })
 	case opTanh:
 		each(dst, x, math.Tanh)
+	case opStandardise:
+		for i, v := range x {
+			dst[i] = min(max((v-y[i])*r.z[i], a), b)
+		}
 	case opAddMatern:
 		for i, v := range x {
 			squared := min(max(v, 0), farSquared)
-			r := math.Sqrt(float64(squared))
-			dst[i] = y[i] + (a+b*T(r)+c*squared)*T(math.Exp(-r))
+			root := math.Sqrt(float64(squared))
+			dst[i] = y[i] + (a+b*T(root)+c*squared)*T(math.Exp(-root))
 		}
 	}
 }
@@ -102,5 +113,15 @@ func portableReduce[T Float](op reduction, dst, x, y []T, xRow, yRow, n int) {
 			sum += a * b
 		}
 		dst[row] += sum
+	}
+}
+
+func (e *elimination[T]) portable(data []T, start, step, rows, cols int) {
+	for i := range rows {
+		row := data[start+i*step:][:cols]
+		for k := range i {
+			Axpy(row, -e[i][k], data[start+k*step:][:cols])
+		}
+		Scale(row, e[i][i], row)
 	}
 }

@@ -34,6 +34,7 @@ type product[T Float] struct {
 	rows, cols, depth       int
 	scale                   T
 	upper                   bool // only dst's upper triangle is wanted
+	triangular              bool // right is zero below the diagonal that ends in its last corner
 	distance                bool // sum (left − right)² in place of left·right
 }
 
@@ -137,9 +138,12 @@ func (p *product[T]) runBand(at panel) {
 			}
 			at.rows = min(at.rows, right-at.top)
 			p.runUpper(at)
-		} else {
-			p.runPanel(at)
+			continue
 		}
+		if p.triangular { // one term stays, since a panel also copies its start
+			at.depth = max(min(at.depth, p.depth-(p.cols-right)-at.first), 1)
+		}
+		p.runPanel(at)
 	}
 }
 

@@ -125,13 +125,14 @@ func TestWrongShapesPanicBeforeAnyAccess(t *testing.T) {
 }
 
 func TestOneRowAllocatesNothing(t *testing.T) {
-	w, inverse := NewMatrix[float64](12, 100), NewMatrix[float64](100, 100)
+	w, inverse := NewMatrix[float64](12, 100), NewTriangle(NewMatrix[float64](100, 100))
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		var x [12]float64
 		var h [100]float64
 		var form [1]float64
 		Affine(View(1, 100, h[:]), View(1, 12, x[:]), w, nil)
 		Sigmoid(h[:])
-		QuadraticForms(form[:], View(1, 100, h[:]), inverse)
+		var scratch [FormScratch]float64
+		inverse.QuadraticForms(form[:], View(1, 100, h[:]), scratch[:])
 	}))
 }

@@ -34,9 +34,9 @@ TEXT ·panel64x4(SB), NOSPLIT, $0-112
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
 term3:
 	VMOVUPD      (R9), Y6
@@ -101,9 +101,9 @@ loop5:
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term7:
 	VMOVUPD      (R11), Y12
@@ -190,9 +190,9 @@ loop8:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term10:
 	VMOVUPD      (R10), Y6
@@ -246,9 +246,9 @@ loop11:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term13:
 	VMOVUPD      (R10), Y3
@@ -299,9 +299,9 @@ loop15:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term17:
 	VMOVUPD      (R11), Y8
@@ -369,9 +369,9 @@ loop18:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term20:
 	VMOVUPD      (R10), Y4
@@ -415,9 +415,9 @@ done19:
 loop21:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term23:
 	VMOVUPD      (R10), Y2
@@ -459,9 +459,9 @@ loop25:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term27:
 	VMOVUPD      (R11), Y4
@@ -510,9 +510,9 @@ done26:
 loop28:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term30:
 	VMOVUPD      (R10), Y2
@@ -546,9 +546,9 @@ done29:
 
 loop31:
 	VXORPS Y0, Y0, Y0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term33:
 	VMOVUPD      (R10), Y1
@@ -590,9 +590,9 @@ loop35:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term37:
 	VMASKMOVPD   (R11), Y0, Y5
@@ -641,9 +641,9 @@ done36:
 loop38:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term40:
 	VMASKMOVPD   (R10), Y0, Y3
@@ -677,9 +677,9 @@ done39:
 
 loop41:
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term43:
 	VMASKMOVPD   (R10), Y0, Y2
@@ -723,9 +723,9 @@ loop44:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term46:
 	VMOVUPD      (R11), Y9
@@ -793,9 +793,9 @@ loop47:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term49:
 	VMOVUPD      (R10), Y5
@@ -839,9 +839,9 @@ done48:
 loop50:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term52:
 	VMOVUPD      (R10), Y3
@@ -880,9 +880,9 @@ next1:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
 term54:
 	VMOVUPD      (R9), Y6
@@ -949,9 +949,9 @@ loop56:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term58:
 	VMOVUPD      (R11), Y8
@@ -1027,9 +1027,9 @@ loop59:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term61:
 	VMOVUPD      (R10), Y4
@@ -1077,9 +1077,9 @@ done60:
 loop62:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term64:
 	VMOVUPD      (R10), Y2
@@ -1123,9 +1123,9 @@ loop66:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term68:
 	VMOVUPD      (R11), Y4
@@ -1178,9 +1178,9 @@ done67:
 loop69:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term71:
 	VMOVUPD      (R10), Y2
@@ -1216,9 +1216,9 @@ done70:
 
 loop72:
 	VXORPS Y0, Y0, Y0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term74:
 	VMOVUPD      (R10), Y1
@@ -1261,9 +1261,9 @@ loop76:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term78:
 	VMASKMOVPD   (R11), Y0, Y5
@@ -1316,9 +1316,9 @@ done77:
 loop79:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term81:
 	VMASKMOVPD   (R10), Y0, Y3
@@ -1354,9 +1354,9 @@ done80:
 
 loop82:
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term84:
 	VMASKMOVPD   (R10), Y0, Y2
@@ -1401,9 +1401,9 @@ loop85:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
 term87:
 	VMOVUPD      (R11), Y9
@@ -1479,9 +1479,9 @@ loop88:
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term90:
 	VMOVUPD      (R10), Y5
@@ -1529,9 +1529,9 @@ done89:
 loop91:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
 term93:
 	VMOVUPD      (R10), Y3
@@ -1563,218 +1563,279 @@ done92:
 	VZEROUPPER
 	RET
 
-// func apply64x4(op int, dst *float64, x *float64, y *float64, n int, a float64, b float64, c float64)
+// func apply64x4(op int, dst *float64, x *float64, y *float64, z *float64, dstRow int, xRow int, rows int, n int, a float64, b float64, c float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·apply64x4(SB), NOSPLIT, $0-64
+TEXT ·apply64x4(SB), NOSPLIT, $0-96
 	MOVQ dst+8(FP), AX
 	MOVQ x+16(FP), CX
-	MOVQ y+24(FP), DX
+	MOVQ rows+56(FP), DX
 
 	// Axpy
 	CMPQ op+0(FP), $0x00000000
 	JNE  next94
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
+	CMPQ DX, $0x00000001
 	JL   done96
 
 loop95:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
-	VMOVUPD      64(CX), Y2
-	VMOVUPD      96(CX), Y3
-	VBROADCASTSD a+40(FP), Y4
-	VMOVUPD      (DX), Y5
-	VMOVUPD      32(DX), Y6
-	VMOVUPD      64(DX), Y7
-	VMOVUPD      96(DX), Y8
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done98
+
+loop97:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      96(SI), Y3
+	VBROADCASTSD a+72(FP), Y4
+	VMOVUPD      (DI), Y5
+	VMOVUPD      32(DI), Y6
+	VMOVUPD      64(DI), Y7
+	VMOVUPD      96(DI), Y8
 	VFMADD213PD  Y5, Y4, Y0
 	VFMADD213PD  Y6, Y4, Y1
 	VFMADD213PD  Y7, Y4, Y2
 	VFMADD213PD  Y8, Y4, Y3
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop95
-
-done96:
-	CMPQ BX, $0x00000004
-	JL   done98
-
-loop97:
-	VMOVUPD      (CX), Y0
-	VBROADCASTSD a+40(FP), Y1
-	VMOVUPD      (DX), Y2
-	VFMADD213PD  Y2, Y1, Y0
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000004, BX
-	CMPQ         BX, $0x00000004
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	VMOVUPD      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
 	JGE          loop97
 
 done98:
-	CMPQ         BX, $0x00000000
-	JE           next99
-	SUBQ         $0x00000000, BX
-	LEAQ         masks<>+0(SB), SI
-	NEGQ         BX
-	VMOVUPD      32(SI)(BX*8), Y0
-	VMASKMOVPD   (CX), Y0, Y1
-	VBROADCASTSD a+40(FP), Y2
-	VMASKMOVPD   (DX), Y0, Y3
-	VFMADD213PD  Y3, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
+	CMPQ R9, $0x00000004
+	JL   done100
 
-next99:
+loop99:
+	VMOVUPD      (SI), Y0
+	VBROADCASTSD a+72(FP), Y1
+	VMOVUPD      (DI), Y2
+	VFMADD213PD  Y2, Y1, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop99
+
+done100:
+	CMPQ         R9, $0x00000000
+	JE           next101
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	LEAQ         masks<>+0(SB), R9
+	NEGQ         R8
+	VMOVUPD      32(R9)(R8*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
+	VBROADCASTSD a+72(FP), Y2
+	VMASKMOVPD   (DI), Y0, Y3
+	VFMADD213PD  Y3, Y2, Y1
+	VMASKMOVPD   Y1, Y0, (BX)
+
+next101:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop95
+
+done96:
 	VZEROUPPER
 	RET
 
 next94:
 	// Scale
 	CMPQ op+0(FP), $0x00000001
-	JNE  next100
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   done102
+	JNE  next102
+	CMPQ DX, $0x00000001
+	JL   done104
 
-loop101:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
-	VMOVUPD      64(CX), Y2
-	VMOVUPD      96(CX), Y3
-	VBROADCASTSD a+40(FP), Y4
+loop103:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done106
+
+loop105:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      96(SI), Y3
+	VBROADCASTSD a+72(FP), Y4
 	VMULPD       Y4, Y0, Y0
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop101
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	VMOVUPD      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop105
 
-done102:
-	CMPQ BX, $0x00000004
-	JL   done104
-
-loop103:
-	VMOVUPD      (CX), Y0
-	VBROADCASTSD a+40(FP), Y1
-	VMULPD       Y1, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000004, BX
-	CMPQ         BX, $0x00000004
-	JGE          loop103
-
-done104:
-	CMPQ         BX, $0x00000000
-	JE           next105
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPD      32(BX)(DX*8), Y0
-	VMASKMOVPD   (CX), Y0, Y1
-	VBROADCASTSD a+40(FP), Y2
-	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
-
-next105:
-	VZEROUPPER
-	RET
-
-next100:
-	// Mul
-	CMPQ op+0(FP), $0x00000002
-	JNE  next106
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
+done106:
+	CMPQ R9, $0x00000004
 	JL   done108
 
 loop107:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
-	VMOVUPD (DX), Y4
-	VMOVUPD 32(DX), Y5
-	VMOVUPD 64(DX), Y6
-	VMOVUPD 96(DX), Y7
+	VMOVUPD      (SI), Y0
+	VBROADCASTSD a+72(FP), Y1
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop107
+
+done108:
+	CMPQ         R9, $0x00000000
+	JE           next109
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPD      32(R8)(DI*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
+	VBROADCASTSD a+72(FP), Y2
+	VMULPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (BX)
+
+next109:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop103
+
+done104:
+	VZEROUPPER
+	RET
+
+next102:
+	// Mul
+	CMPQ op+0(FP), $0x00000002
+	JNE  next110
+	CMPQ DX, $0x00000001
+	JL   done112
+
+loop111:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done114
+
+loop113:
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
+	VMOVUPD (DI), Y4
+	VMOVUPD 32(DI), Y5
+	VMOVUPD 64(DI), Y6
+	VMOVUPD 96(DI), Y7
 	VMULPD  Y4, Y0, Y0
 	VMULPD  Y5, Y1, Y1
 	VMULPD  Y6, Y2, Y2
 	VMULPD  Y7, Y3, Y3
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop107
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y1, 32(BX)
+	VMOVUPD Y2, 64(BX)
+	VMOVUPD Y3, 96(BX)
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, SI
+	ADDQ    $0x00000080, DI
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x00000010, R9
+	CMPQ    R9, $0x00000010
+	JGE     loop113
 
-done108:
-	CMPQ BX, $0x00000004
-	JL   done110
+done114:
+	CMPQ R9, $0x00000004
+	JL   done116
 
-loop109:
-	VMOVUPD (CX), Y0
-	VMOVUPD (DX), Y1
+loop115:
+	VMOVUPD (SI), Y0
+	VMOVUPD (DI), Y1
 	VMULPD  Y1, Y0, Y0
-	VMOVUPD Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, DX
-	SUBQ    $0x00000004, BX
-	CMPQ    BX, $0x00000004
-	JGE     loop109
+	VMOVUPD Y0, (BX)
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x00000004, R9
+	CMPQ    R9, $0x00000004
+	JGE     loop115
 
-done110:
-	CMPQ       BX, $0x00000000
-	JE         next111
-	SUBQ       $0x00000000, BX
-	LEAQ       masks<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPD    32(SI)(BX*8), Y0
-	VMASKMOVPD (CX), Y0, Y1
-	VMASKMOVPD (DX), Y0, Y2
+done116:
+	CMPQ       R9, $0x00000000
+	JE         next117
+	MOVQ       R9, R8
+	SUBQ       $0x00000000, R8
+	LEAQ       masks<>+0(SB), R9
+	NEGQ       R8
+	VMOVUPD    32(R9)(R8*8), Y0
+	VMASKMOVPD (SI), Y0, Y1
+	VMASKMOVPD (DI), Y0, Y2
 	VMULPD     Y2, Y1, Y1
-	VMASKMOVPD Y1, Y0, (AX)
+	VMASKMOVPD Y1, Y0, (BX)
 
-next111:
+next117:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop111
+
+done112:
 	VZEROUPPER
 	RET
 
-next106:
+next110:
 	// Exp
 	CMPQ op+0(FP), $0x00000003
-	JNE  next112
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   done114
+	JNE  next118
+	CMPQ DX, $0x00000001
+	JL   done120
 
-loop113:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
-	VMOVUPD      64(CX), Y2
-	VMOVUPD      96(CX), Y3
+loop119:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done122
+
+loop121:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      96(SI), Y3
 	VMOVUPD      const64x4_0<>+0(SB), Y4
 	VMOVUPD      const64x4_1<>+0(SB), Y5
 	VMAXPD       Y0, Y4, Y0
@@ -1787,27 +1848,27 @@ loop113:
 	VMINPD       Y3, Y5, Y3
 	VMOVUPD      const64x4_2<>+0(SB), Y4
 	VFMADD231PD  const64x4_3<>+0(SB), Y0, Y4
-	VSUBPD       const64x4_2<>+0(SB), Y4, Y5
-	VFNMADD231PD const64x4_4<>+0(SB), Y5, Y0
-	VFNMADD231PD const64x4_5<>+0(SB), Y5, Y0
-	VPSLLQ       $0x34, Y4, Y4
 	VMOVUPD      const64x4_2<>+0(SB), Y5
 	VFMADD231PD  const64x4_3<>+0(SB), Y1, Y5
-	VSUBPD       const64x4_2<>+0(SB), Y5, Y6
-	VFNMADD231PD const64x4_4<>+0(SB), Y6, Y1
-	VFNMADD231PD const64x4_5<>+0(SB), Y6, Y1
-	VPSLLQ       $0x34, Y5, Y5
 	VMOVUPD      const64x4_2<>+0(SB), Y6
 	VFMADD231PD  const64x4_3<>+0(SB), Y2, Y6
-	VSUBPD       const64x4_2<>+0(SB), Y6, Y7
-	VFNMADD231PD const64x4_4<>+0(SB), Y7, Y2
-	VFNMADD231PD const64x4_5<>+0(SB), Y7, Y2
-	VPSLLQ       $0x34, Y6, Y6
 	VMOVUPD      const64x4_2<>+0(SB), Y7
 	VFMADD231PD  const64x4_3<>+0(SB), Y3, Y7
-	VSUBPD       const64x4_2<>+0(SB), Y7, Y8
-	VFNMADD231PD const64x4_4<>+0(SB), Y8, Y3
-	VFNMADD231PD const64x4_5<>+0(SB), Y8, Y3
+	VSUBPD       const64x4_2<>+0(SB), Y4, Y8
+	VSUBPD       const64x4_2<>+0(SB), Y5, Y9
+	VSUBPD       const64x4_2<>+0(SB), Y6, Y10
+	VSUBPD       const64x4_2<>+0(SB), Y7, Y11
+	VFNMADD231PD const64x4_4<>+0(SB), Y8, Y0
+	VFNMADD231PD const64x4_4<>+0(SB), Y9, Y1
+	VFNMADD231PD const64x4_4<>+0(SB), Y10, Y2
+	VFNMADD231PD const64x4_4<>+0(SB), Y11, Y3
+	VFNMADD231PD const64x4_5<>+0(SB), Y8, Y0
+	VFNMADD231PD const64x4_5<>+0(SB), Y9, Y1
+	VFNMADD231PD const64x4_5<>+0(SB), Y10, Y2
+	VFNMADD231PD const64x4_5<>+0(SB), Y11, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
 	VPSLLQ       $0x34, Y7, Y7
 	VMOVUPD      const64x4_6<>+0(SB), Y8
 	VMOVUPD      const64x4_6<>+0(SB), Y9
@@ -1876,23 +1937,24 @@ loop113:
 	VMULPD       Y6, Y2, Y2
 	VFMADD213PD  const64x4_17<>+0(SB), Y11, Y3
 	VMULPD       Y7, Y3, Y3
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop113
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	VMOVUPD      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop121
 
-done114:
-	CMPQ BX, $0x00000004
-	JL   done116
+done122:
+	CMPQ R9, $0x00000004
+	JL   done124
 
-loop115:
-	VMOVUPD      (CX), Y0
+loop123:
+	VMOVUPD      (SI), Y0
 	VMOVUPD      const64x4_0<>+0(SB), Y1
 	VMOVUPD      const64x4_1<>+0(SB), Y2
 	VMAXPD       Y0, Y1, Y0
@@ -1928,23 +1990,24 @@ loop115:
 	VFMADD213PD  Y3, Y0, Y2
 	VFMADD213PD  const64x4_17<>+0(SB), Y2, Y0
 	VMULPD       Y1, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000004, BX
-	CMPQ         BX, $0x00000004
-	JGE          loop115
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop123
 
-done116:
-	CMPQ         BX, $0x00000000
-	JE           next117
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPD      32(BX)(DX*8), Y0
-	VMASKMOVPD   (CX), Y0, Y1
+done124:
+	CMPQ         R9, $0x00000000
+	JE           next125
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPD      32(R8)(DI*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
 	VMOVUPD      const64x4_0<>+0(SB), Y2
 	VMOVUPD      const64x4_1<>+0(SB), Y3
 	VMAXPD       Y1, Y2, Y1
@@ -1980,25 +2043,40 @@ done116:
 	VFMADD213PD  Y4, Y1, Y3
 	VFMADD213PD  const64x4_17<>+0(SB), Y3, Y1
 	VMULPD       Y2, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
+	VMASKMOVPD   Y1, Y0, (BX)
 
-next117:
+next125:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop119
+
+done120:
 	VZEROUPPER
 	RET
 
-next112:
+next118:
 	// Sigmoid
 	CMPQ op+0(FP), $0x00000004
-	JNE  next118
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   done120
+	JNE  next126
+	CMPQ DX, $0x00000001
+	JL   done128
 
-loop119:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
-	VMOVUPD      64(CX), Y2
-	VMOVUPD      96(CX), Y3
+loop127:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done130
+
+loop129:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      96(SI), Y3
 	VMOVUPD      const64x4_18<>+0(SB), Y4
 	VMOVUPD      const64x4_19<>+0(SB), Y5
 	VMAXPD       Y0, Y4, Y0
@@ -2011,97 +2089,90 @@ loop119:
 	VMINPD       Y3, Y5, Y3
 	VMOVUPD      const64x4_2<>+0(SB), Y4
 	VFMADD231PD  const64x4_20<>+0(SB), Y0, Y4
-	VSUBPD       const64x4_2<>+0(SB), Y4, Y5
-	VFNMADD231PD const64x4_21<>+0(SB), Y5, Y0
-	VFNMADD231PD const64x4_22<>+0(SB), Y5, Y0
-	VPSLLQ       $0x34, Y4, Y4
 	VMOVUPD      const64x4_2<>+0(SB), Y5
 	VFMADD231PD  const64x4_20<>+0(SB), Y1, Y5
-	VSUBPD       const64x4_2<>+0(SB), Y5, Y6
-	VFNMADD231PD const64x4_21<>+0(SB), Y6, Y1
-	VFNMADD231PD const64x4_22<>+0(SB), Y6, Y1
-	VPSLLQ       $0x34, Y5, Y5
 	VMOVUPD      const64x4_2<>+0(SB), Y6
 	VFMADD231PD  const64x4_20<>+0(SB), Y2, Y6
-	VSUBPD       const64x4_2<>+0(SB), Y6, Y7
-	VFNMADD231PD const64x4_21<>+0(SB), Y7, Y2
-	VFNMADD231PD const64x4_22<>+0(SB), Y7, Y2
-	VPSLLQ       $0x34, Y6, Y6
 	VMOVUPD      const64x4_2<>+0(SB), Y7
 	VFMADD231PD  const64x4_20<>+0(SB), Y3, Y7
-	VSUBPD       const64x4_2<>+0(SB), Y7, Y8
-	VFNMADD231PD const64x4_21<>+0(SB), Y8, Y3
-	VFNMADD231PD const64x4_22<>+0(SB), Y8, Y3
+	VSUBPD       const64x4_2<>+0(SB), Y4, Y8
+	VSUBPD       const64x4_2<>+0(SB), Y5, Y9
+	VSUBPD       const64x4_2<>+0(SB), Y6, Y10
+	VSUBPD       const64x4_2<>+0(SB), Y7, Y11
+	VFNMADD231PD const64x4_21<>+0(SB), Y8, Y0
+	VFNMADD231PD const64x4_21<>+0(SB), Y9, Y1
+	VFNMADD231PD const64x4_21<>+0(SB), Y10, Y2
+	VFNMADD231PD const64x4_21<>+0(SB), Y11, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
 	VPSLLQ       $0x34, Y7, Y7
 	VMULPD       Y0, Y0, Y8
-	VMOVUPD      const64x4_23<>+0(SB), Y9
-	VFMADD213PD  const64x4_24<>+0(SB), Y8, Y9
-	VFMADD213PD  const64x4_25<>+0(SB), Y8, Y9
-	VFMADD213PD  const64x4_17<>+0(SB), Y8, Y9
-	VMOVUPD      const64x4_26<>+0(SB), Y10
-	VFMADD213PD  const64x4_27<>+0(SB), Y8, Y10
-	VFMADD213PD  const64x4_28<>+0(SB), Y8, Y10
-	VMULPD       Y10, Y0, Y0
-	VSUBPD       Y0, Y9, Y10
-	VADDPD       Y0, Y9, Y9
-	VFMADD213PD  Y9, Y10, Y4
-	VDIVPD       Y4, Y9, Y0
-	VMULPD       Y1, Y1, Y4
-	VMOVUPD      const64x4_23<>+0(SB), Y8
-	VFMADD213PD  const64x4_24<>+0(SB), Y4, Y8
-	VFMADD213PD  const64x4_25<>+0(SB), Y4, Y8
-	VFMADD213PD  const64x4_17<>+0(SB), Y4, Y8
-	VMOVUPD      const64x4_26<>+0(SB), Y9
-	VFMADD213PD  const64x4_27<>+0(SB), Y4, Y9
-	VFMADD213PD  const64x4_28<>+0(SB), Y4, Y9
-	VMULPD       Y9, Y1, Y1
-	VSUBPD       Y1, Y8, Y9
-	VADDPD       Y1, Y8, Y8
-	VFMADD213PD  Y8, Y9, Y5
-	VDIVPD       Y5, Y8, Y1
-	VMULPD       Y2, Y2, Y4
-	VMOVUPD      const64x4_23<>+0(SB), Y5
-	VFMADD213PD  const64x4_24<>+0(SB), Y4, Y5
-	VFMADD213PD  const64x4_25<>+0(SB), Y4, Y5
-	VFMADD213PD  const64x4_17<>+0(SB), Y4, Y5
-	VMOVUPD      const64x4_26<>+0(SB), Y8
-	VFMADD213PD  const64x4_27<>+0(SB), Y4, Y8
-	VFMADD213PD  const64x4_28<>+0(SB), Y4, Y8
-	VMULPD       Y8, Y2, Y2
-	VSUBPD       Y2, Y5, Y8
-	VADDPD       Y2, Y5, Y5
-	VFMADD213PD  Y5, Y8, Y6
-	VDIVPD       Y6, Y5, Y2
-	VMULPD       Y3, Y3, Y4
-	VMOVUPD      const64x4_23<>+0(SB), Y5
-	VFMADD213PD  const64x4_24<>+0(SB), Y4, Y5
-	VFMADD213PD  const64x4_25<>+0(SB), Y4, Y5
-	VFMADD213PD  const64x4_17<>+0(SB), Y4, Y5
-	VMOVUPD      const64x4_26<>+0(SB), Y6
-	VFMADD213PD  const64x4_27<>+0(SB), Y4, Y6
-	VFMADD213PD  const64x4_28<>+0(SB), Y4, Y6
-	VMULPD       Y6, Y3, Y3
-	VSUBPD       Y3, Y5, Y6
-	VADDPD       Y3, Y5, Y5
-	VFMADD213PD  Y5, Y6, Y7
-	VDIVPD       Y7, Y5, Y3
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop119
+	VMULPD       Y1, Y1, Y9
+	VMULPD       Y2, Y2, Y10
+	VMULPD       Y3, Y3, Y11
+	VMOVUPD      const64x4_22<>+0(SB), Y12
+	VMOVUPD      const64x4_22<>+0(SB), Y13
+	VMOVUPD      const64x4_22<>+0(SB), Y14
+	VMOVUPD      const64x4_22<>+0(SB), Y15
+	VFMADD213PD  const64x4_23<>+0(SB), Y8, Y12
+	VFMADD213PD  const64x4_23<>+0(SB), Y9, Y13
+	VFMADD213PD  const64x4_23<>+0(SB), Y10, Y14
+	VFMADD213PD  const64x4_23<>+0(SB), Y11, Y15
+	VFMADD213PD  const64x4_24<>+0(SB), Y8, Y12
+	VFMADD213PD  const64x4_24<>+0(SB), Y9, Y13
+	VFMADD213PD  const64x4_24<>+0(SB), Y10, Y14
+	VFMADD213PD  const64x4_24<>+0(SB), Y11, Y15
+	VMULPD       Y12, Y0, Y0
+	VMULPD       Y13, Y1, Y1
+	VMULPD       Y14, Y2, Y2
+	VMULPD       Y15, Y3, Y3
+	VMOVUPD      const64x4_25<>+0(SB), Y12
+	VMOVUPD      const64x4_25<>+0(SB), Y13
+	VMOVUPD      const64x4_25<>+0(SB), Y14
+	VMOVUPD      const64x4_25<>+0(SB), Y15
+	VFMADD213PD  const64x4_26<>+0(SB), Y8, Y12
+	VFMADD213PD  const64x4_26<>+0(SB), Y9, Y13
+	VFMADD213PD  const64x4_26<>+0(SB), Y10, Y14
+	VFMADD213PD  const64x4_26<>+0(SB), Y11, Y15
+	VFMADD213PD  const64x4_17<>+0(SB), Y8, Y12
+	VFMADD213PD  const64x4_17<>+0(SB), Y9, Y13
+	VFMADD213PD  const64x4_17<>+0(SB), Y10, Y14
+	VFMADD213PD  const64x4_17<>+0(SB), Y11, Y15
+	VSUBPD       Y0, Y12, Y8
+	VADDPD       Y0, Y12, Y12
+	VFMADD213PD  Y12, Y8, Y4
+	VSUBPD       Y1, Y13, Y0
+	VADDPD       Y1, Y13, Y13
+	VFMADD213PD  Y13, Y0, Y5
+	VSUBPD       Y2, Y14, Y0
+	VADDPD       Y2, Y14, Y14
+	VFMADD213PD  Y14, Y0, Y6
+	VSUBPD       Y3, Y15, Y0
+	VADDPD       Y3, Y15, Y15
+	VFMADD213PD  Y15, Y0, Y7
+	VDIVPD       Y4, Y12, Y0
+	VDIVPD       Y5, Y13, Y1
+	VDIVPD       Y6, Y14, Y2
+	VDIVPD       Y7, Y15, Y3
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	VMOVUPD      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop129
 
-done120:
-	CMPQ BX, $0x00000004
-	JL   done122
+done130:
+	CMPQ R9, $0x00000004
+	JL   done132
 
-loop121:
-	VMOVUPD      (CX), Y0
+loop131:
+	VMOVUPD      (SI), Y0
 	VMOVUPD      const64x4_18<>+0(SB), Y1
 	VMOVUPD      const64x4_19<>+0(SB), Y2
 	VMAXPD       Y0, Y1, Y0
@@ -2110,38 +2181,37 @@ loop121:
 	VFMADD231PD  const64x4_20<>+0(SB), Y0, Y1
 	VSUBPD       const64x4_2<>+0(SB), Y1, Y2
 	VFNMADD231PD const64x4_21<>+0(SB), Y2, Y0
-	VFNMADD231PD const64x4_22<>+0(SB), Y2, Y0
 	VPSLLQ       $0x34, Y1, Y1
 	VMULPD       Y0, Y0, Y2
-	VMOVUPD      const64x4_23<>+0(SB), Y3
+	VMOVUPD      const64x4_22<>+0(SB), Y3
+	VFMADD213PD  const64x4_23<>+0(SB), Y2, Y3
 	VFMADD213PD  const64x4_24<>+0(SB), Y2, Y3
-	VFMADD213PD  const64x4_25<>+0(SB), Y2, Y3
+	VMULPD       Y3, Y0, Y0
+	VMOVUPD      const64x4_25<>+0(SB), Y3
+	VFMADD213PD  const64x4_26<>+0(SB), Y2, Y3
 	VFMADD213PD  const64x4_17<>+0(SB), Y2, Y3
-	VMOVUPD      const64x4_26<>+0(SB), Y4
-	VFMADD213PD  const64x4_27<>+0(SB), Y2, Y4
-	VFMADD213PD  const64x4_28<>+0(SB), Y2, Y4
-	VMULPD       Y4, Y0, Y0
-	VSUBPD       Y0, Y3, Y4
+	VSUBPD       Y0, Y3, Y2
 	VADDPD       Y0, Y3, Y3
-	VFMADD213PD  Y3, Y4, Y1
+	VFMADD213PD  Y3, Y2, Y1
 	VDIVPD       Y1, Y3, Y0
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000004, BX
-	CMPQ         BX, $0x00000004
-	JGE          loop121
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop131
 
-done122:
-	CMPQ         BX, $0x00000000
-	JE           next123
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPD      32(BX)(DX*8), Y0
-	VMASKMOVPD   (CX), Y0, Y1
+done132:
+	CMPQ         R9, $0x00000000
+	JE           next133
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPD      32(R8)(DI*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
 	VMOVUPD      const64x4_18<>+0(SB), Y2
 	VMOVUPD      const64x4_19<>+0(SB), Y3
 	VMAXPD       Y1, Y2, Y1
@@ -2150,42 +2220,55 @@ done122:
 	VFMADD231PD  const64x4_20<>+0(SB), Y1, Y2
 	VSUBPD       const64x4_2<>+0(SB), Y2, Y3
 	VFNMADD231PD const64x4_21<>+0(SB), Y3, Y1
-	VFNMADD231PD const64x4_22<>+0(SB), Y3, Y1
 	VPSLLQ       $0x34, Y2, Y2
 	VMULPD       Y1, Y1, Y3
-	VMOVUPD      const64x4_23<>+0(SB), Y4
+	VMOVUPD      const64x4_22<>+0(SB), Y4
+	VFMADD213PD  const64x4_23<>+0(SB), Y3, Y4
 	VFMADD213PD  const64x4_24<>+0(SB), Y3, Y4
-	VFMADD213PD  const64x4_25<>+0(SB), Y3, Y4
+	VMULPD       Y4, Y1, Y1
+	VMOVUPD      const64x4_25<>+0(SB), Y4
+	VFMADD213PD  const64x4_26<>+0(SB), Y3, Y4
 	VFMADD213PD  const64x4_17<>+0(SB), Y3, Y4
-	VMOVUPD      const64x4_26<>+0(SB), Y5
-	VFMADD213PD  const64x4_27<>+0(SB), Y3, Y5
-	VFMADD213PD  const64x4_28<>+0(SB), Y3, Y5
-	VMULPD       Y5, Y1, Y1
-	VSUBPD       Y1, Y4, Y5
+	VSUBPD       Y1, Y4, Y3
 	VADDPD       Y1, Y4, Y4
-	VFMADD213PD  Y4, Y5, Y2
+	VFMADD213PD  Y4, Y3, Y2
 	VDIVPD       Y2, Y4, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
+	VMASKMOVPD   Y1, Y0, (BX)
 
-next123:
+next133:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop127
+
+done128:
 	VZEROUPPER
 	RET
 
-next118:
+next126:
 	// Tanh
 	CMPQ op+0(FP), $0x00000005
-	JNE  next124
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   done126
+	JNE  next134
+	CMPQ DX, $0x00000001
+	JL   done136
 
-loop125:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
-	VMOVUPD      64(CX), Y2
-	VMOVUPD      96(CX), Y3
-	VMOVUPD      const64x4_29<>+0(SB), Y4
-	VMOVUPD      const64x4_30<>+0(SB), Y5
+loop135:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done138
+
+loop137:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      96(SI), Y3
+	VMOVUPD      const64x4_27<>+0(SB), Y4
+	VMOVUPD      const64x4_28<>+0(SB), Y5
 	VMAXPD       Y0, Y4, Y0
 	VMINPD       Y0, Y5, Y0
 	VMAXPD       Y1, Y4, Y1
@@ -2200,27 +2283,27 @@ loop125:
 	VADDPD       Y3, Y3, Y3
 	VMOVUPD      const64x4_2<>+0(SB), Y4
 	VFMADD231PD  const64x4_3<>+0(SB), Y0, Y4
-	VSUBPD       const64x4_2<>+0(SB), Y4, Y5
-	VFNMADD231PD const64x4_4<>+0(SB), Y5, Y0
-	VFNMADD231PD const64x4_5<>+0(SB), Y5, Y0
-	VPSLLQ       $0x34, Y4, Y4
 	VMOVUPD      const64x4_2<>+0(SB), Y5
 	VFMADD231PD  const64x4_3<>+0(SB), Y1, Y5
-	VSUBPD       const64x4_2<>+0(SB), Y5, Y6
-	VFNMADD231PD const64x4_4<>+0(SB), Y6, Y1
-	VFNMADD231PD const64x4_5<>+0(SB), Y6, Y1
-	VPSLLQ       $0x34, Y5, Y5
 	VMOVUPD      const64x4_2<>+0(SB), Y6
 	VFMADD231PD  const64x4_3<>+0(SB), Y2, Y6
-	VSUBPD       const64x4_2<>+0(SB), Y6, Y7
-	VFNMADD231PD const64x4_4<>+0(SB), Y7, Y2
-	VFNMADD231PD const64x4_5<>+0(SB), Y7, Y2
-	VPSLLQ       $0x34, Y6, Y6
 	VMOVUPD      const64x4_2<>+0(SB), Y7
 	VFMADD231PD  const64x4_3<>+0(SB), Y3, Y7
-	VSUBPD       const64x4_2<>+0(SB), Y7, Y8
-	VFNMADD231PD const64x4_4<>+0(SB), Y8, Y3
-	VFNMADD231PD const64x4_5<>+0(SB), Y8, Y3
+	VSUBPD       const64x4_2<>+0(SB), Y4, Y8
+	VSUBPD       const64x4_2<>+0(SB), Y5, Y9
+	VSUBPD       const64x4_2<>+0(SB), Y6, Y10
+	VSUBPD       const64x4_2<>+0(SB), Y7, Y11
+	VFNMADD231PD const64x4_4<>+0(SB), Y8, Y0
+	VFNMADD231PD const64x4_4<>+0(SB), Y9, Y1
+	VFNMADD231PD const64x4_4<>+0(SB), Y10, Y2
+	VFNMADD231PD const64x4_4<>+0(SB), Y11, Y3
+	VFNMADD231PD const64x4_5<>+0(SB), Y8, Y0
+	VFNMADD231PD const64x4_5<>+0(SB), Y9, Y1
+	VFNMADD231PD const64x4_5<>+0(SB), Y10, Y2
+	VFNMADD231PD const64x4_5<>+0(SB), Y11, Y3
+	VPSLLQ       $0x34, Y4, Y4
+	VPSLLQ       $0x34, Y5, Y5
+	VPSLLQ       $0x34, Y6, Y6
 	VPSLLQ       $0x34, Y7, Y7
 	VMOVUPD      const64x4_6<>+0(SB), Y8
 	VMOVUPD      const64x4_6<>+0(SB), Y9
@@ -2284,42 +2367,43 @@ loop125:
 	VMULPD       Y8, Y0, Y0
 	VSUBPD       const64x4_17<>+0(SB), Y4, Y8
 	VFMADD213PD  Y8, Y4, Y0
-	VADDPD       const64x4_31<>+0(SB), Y0, Y8
+	VADDPD       const64x4_29<>+0(SB), Y0, Y8
 	VDIVPD       Y8, Y0, Y0
 	VMULPD       Y9, Y1, Y1
 	VSUBPD       const64x4_17<>+0(SB), Y5, Y9
 	VFMADD213PD  Y9, Y5, Y1
-	VADDPD       const64x4_31<>+0(SB), Y1, Y9
+	VADDPD       const64x4_29<>+0(SB), Y1, Y9
 	VDIVPD       Y9, Y1, Y1
 	VMULPD       Y10, Y2, Y2
 	VSUBPD       const64x4_17<>+0(SB), Y6, Y10
 	VFMADD213PD  Y10, Y6, Y2
-	VADDPD       const64x4_31<>+0(SB), Y2, Y10
+	VADDPD       const64x4_29<>+0(SB), Y2, Y10
 	VDIVPD       Y10, Y2, Y2
 	VMULPD       Y11, Y3, Y3
 	VSUBPD       const64x4_17<>+0(SB), Y7, Y11
 	VFMADD213PD  Y11, Y7, Y3
-	VADDPD       const64x4_31<>+0(SB), Y3, Y11
+	VADDPD       const64x4_29<>+0(SB), Y3, Y11
 	VDIVPD       Y11, Y3, Y3
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	VMOVUPD      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop125
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	VMOVUPD      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop137
 
-done126:
-	CMPQ BX, $0x00000004
-	JL   done128
+done138:
+	CMPQ R9, $0x00000004
+	JL   done140
 
-loop127:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      const64x4_29<>+0(SB), Y1
-	VMOVUPD      const64x4_30<>+0(SB), Y2
+loop139:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      const64x4_27<>+0(SB), Y1
+	VMOVUPD      const64x4_28<>+0(SB), Y2
 	VMAXPD       Y0, Y1, Y0
 	VMINPD       Y0, Y2, Y0
 	VADDPD       Y0, Y0, Y0
@@ -2355,27 +2439,28 @@ loop127:
 	VMULPD       Y2, Y0, Y0
 	VSUBPD       const64x4_17<>+0(SB), Y1, Y2
 	VFMADD213PD  Y2, Y1, Y0
-	VADDPD       const64x4_31<>+0(SB), Y0, Y2
+	VADDPD       const64x4_29<>+0(SB), Y0, Y2
 	VDIVPD       Y2, Y0, Y0
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000004, BX
-	CMPQ         BX, $0x00000004
-	JGE          loop127
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop139
 
-done128:
-	CMPQ         BX, $0x00000000
-	JE           next129
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPD      32(BX)(DX*8), Y0
-	VMASKMOVPD   (CX), Y0, Y1
-	VMOVUPD      const64x4_29<>+0(SB), Y2
-	VMOVUPD      const64x4_30<>+0(SB), Y3
+done140:
+	CMPQ         R9, $0x00000000
+	JE           next141
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPD      32(R8)(DI*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
+	VMOVUPD      const64x4_27<>+0(SB), Y2
+	VMOVUPD      const64x4_28<>+0(SB), Y3
 	VMAXPD       Y1, Y2, Y1
 	VMINPD       Y1, Y3, Y1
 	VADDPD       Y1, Y1, Y1
@@ -2411,114 +2496,146 @@ done128:
 	VMULPD       Y3, Y1, Y1
 	VSUBPD       const64x4_17<>+0(SB), Y2, Y3
 	VFMADD213PD  Y3, Y2, Y1
-	VADDPD       const64x4_31<>+0(SB), Y1, Y3
+	VADDPD       const64x4_29<>+0(SB), Y1, Y3
 	VDIVPD       Y3, Y1, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
+	VMASKMOVPD   Y1, Y0, (BX)
 
-next129:
+next141:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop135
+
+done136:
 	VZEROUPPER
 	RET
 
-next124:
+next134:
 	// Sqrt
 	CMPQ op+0(FP), $0x00000006
-	JNE  next130
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000010
-	JL   done132
+	JNE  next142
+	CMPQ DX, $0x00000001
+	JL   done144
 
-loop131:
-	VMOVUPD (CX), Y0
-	VMOVUPD 32(CX), Y1
-	VMOVUPD 64(CX), Y2
-	VMOVUPD 96(CX), Y3
+loop143:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000010
+	JL   done146
+
+loop145:
+	VMOVUPD (SI), Y0
+	VMOVUPD 32(SI), Y1
+	VMOVUPD 64(SI), Y2
+	VMOVUPD 96(SI), Y3
 	VSQRTPD Y0, Y0
 	VSQRTPD Y1, Y1
 	VSQRTPD Y2, Y2
 	VSQRTPD Y3, Y3
-	VMOVUPD Y0, (AX)
-	VMOVUPD Y1, 32(AX)
-	VMOVUPD Y2, 64(AX)
-	VMOVUPD Y3, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop131
+	VMOVUPD Y0, (BX)
+	VMOVUPD Y1, 32(BX)
+	VMOVUPD Y2, 64(BX)
+	VMOVUPD Y3, 96(BX)
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, SI
+	ADDQ    $0x00000080, DI
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x00000010, R9
+	CMPQ    R9, $0x00000010
+	JGE     loop145
 
-done132:
-	CMPQ BX, $0x00000004
-	JL   done134
+done146:
+	CMPQ R9, $0x00000004
+	JL   done148
 
-loop133:
-	VMOVUPD (CX), Y0
+loop147:
+	VMOVUPD (SI), Y0
 	VSQRTPD Y0, Y0
-	VMOVUPD Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, DX
-	SUBQ    $0x00000004, BX
-	CMPQ    BX, $0x00000004
-	JGE     loop133
+	VMOVUPD Y0, (BX)
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x00000004, R9
+	CMPQ    R9, $0x00000004
+	JGE     loop147
 
-done134:
-	CMPQ       BX, $0x00000000
-	JE         next135
-	MOVQ       BX, DX
-	SUBQ       $0x00000000, DX
-	LEAQ       masks<>+0(SB), BX
-	NEGQ       DX
-	VMOVUPD    32(BX)(DX*8), Y0
-	VMASKMOVPD (CX), Y0, Y1
+done148:
+	CMPQ       R9, $0x00000000
+	JE         next149
+	MOVQ       R9, DI
+	SUBQ       $0x00000000, DI
+	LEAQ       masks<>+0(SB), R8
+	NEGQ       DI
+	VMOVUPD    32(R8)(DI*8), Y0
+	VMASKMOVPD (SI), Y0, Y1
 	VSQRTPD    Y1, Y1
-	VMASKMOVPD Y1, Y0, (AX)
+	VMASKMOVPD Y1, Y0, (BX)
 
-next135:
+next149:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop143
+
+done144:
 	VZEROUPPER
 	RET
 
-next130:
+next142:
 	// AddMatern
 	CMPQ op+0(FP), $0x00000007
-	JNE  next136
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x0000000c
-	JL   done138
+	JNE  next150
+	CMPQ DX, $0x00000001
+	JL   done152
 
-loop137:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      32(CX), Y1
-	VMOVUPD      64(CX), Y2
-	VMOVUPD      const64x4_32<>+0(SB), Y3
-	VMOVUPD      const64x4_33<>+0(SB), Y4
+loop151:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x0000000c
+	JL   done154
+
+loop153:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      const64x4_30<>+0(SB), Y3
+	VMOVUPD      const64x4_31<>+0(SB), Y4
 	VMAXPD       Y0, Y3, Y0
 	VMINPD       Y0, Y4, Y0
 	VMAXPD       Y1, Y3, Y1
 	VMINPD       Y1, Y4, Y1
 	VMAXPD       Y2, Y3, Y2
 	VMINPD       Y2, Y4, Y2
-	VBROADCASTSD a+40(FP), Y3
-	VBROADCASTSD c+56(FP), Y4
+	VBROADCASTSD a+72(FP), Y3
+	VBROADCASTSD c+88(FP), Y4
 	VFMADD231PD  Y4, Y0, Y3
 	VSQRTPD      Y0, Y0
-	VBROADCASTSD b+48(FP), Y4
+	VBROADCASTSD b+80(FP), Y4
 	VFMADD231PD  Y4, Y0, Y3
-	VBROADCASTSD a+40(FP), Y4
-	VBROADCASTSD c+56(FP), Y5
+	VBROADCASTSD a+72(FP), Y4
+	VBROADCASTSD c+88(FP), Y5
 	VFMADD231PD  Y5, Y1, Y4
 	VSQRTPD      Y1, Y1
-	VBROADCASTSD b+48(FP), Y5
+	VBROADCASTSD b+80(FP), Y5
 	VFMADD231PD  Y5, Y1, Y4
-	VBROADCASTSD a+40(FP), Y5
-	VBROADCASTSD c+56(FP), Y6
+	VBROADCASTSD a+72(FP), Y5
+	VBROADCASTSD c+88(FP), Y6
 	VFMADD231PD  Y6, Y2, Y5
 	VSQRTPD      Y2, Y2
-	VBROADCASTSD b+48(FP), Y6
+	VBROADCASTSD b+80(FP), Y6
 	VFMADD231PD  Y6, Y2, Y5
-	VXORPS       const64x4_34<>+0(SB), Y0, Y0
-	VXORPS       const64x4_34<>+0(SB), Y1, Y1
-	VXORPS       const64x4_34<>+0(SB), Y2, Y2
+	VXORPS       const64x4_32<>+0(SB), Y0, Y0
+	VXORPS       const64x4_32<>+0(SB), Y1, Y1
+	VXORPS       const64x4_32<>+0(SB), Y2, Y2
 	VMOVUPD      const64x4_0<>+0(SB), Y6
 	VMOVUPD      const64x4_1<>+0(SB), Y7
 	VMAXPD       Y0, Y6, Y0
@@ -2529,21 +2646,21 @@ loop137:
 	VMINPD       Y2, Y7, Y2
 	VMOVUPD      const64x4_2<>+0(SB), Y6
 	VFMADD231PD  const64x4_3<>+0(SB), Y0, Y6
-	VSUBPD       const64x4_2<>+0(SB), Y6, Y7
-	VFNMADD231PD const64x4_4<>+0(SB), Y7, Y0
-	VFNMADD231PD const64x4_5<>+0(SB), Y7, Y0
-	VPSLLQ       $0x34, Y6, Y6
 	VMOVUPD      const64x4_2<>+0(SB), Y7
 	VFMADD231PD  const64x4_3<>+0(SB), Y1, Y7
-	VSUBPD       const64x4_2<>+0(SB), Y7, Y8
-	VFNMADD231PD const64x4_4<>+0(SB), Y8, Y1
-	VFNMADD231PD const64x4_5<>+0(SB), Y8, Y1
-	VPSLLQ       $0x34, Y7, Y7
 	VMOVUPD      const64x4_2<>+0(SB), Y8
 	VFMADD231PD  const64x4_3<>+0(SB), Y2, Y8
-	VSUBPD       const64x4_2<>+0(SB), Y8, Y9
-	VFNMADD231PD const64x4_4<>+0(SB), Y9, Y2
-	VFNMADD231PD const64x4_5<>+0(SB), Y9, Y2
+	VSUBPD       const64x4_2<>+0(SB), Y6, Y9
+	VSUBPD       const64x4_2<>+0(SB), Y7, Y10
+	VSUBPD       const64x4_2<>+0(SB), Y8, Y11
+	VFNMADD231PD const64x4_4<>+0(SB), Y9, Y0
+	VFNMADD231PD const64x4_4<>+0(SB), Y10, Y1
+	VFNMADD231PD const64x4_4<>+0(SB), Y11, Y2
+	VFNMADD231PD const64x4_5<>+0(SB), Y9, Y0
+	VFNMADD231PD const64x4_5<>+0(SB), Y10, Y1
+	VFNMADD231PD const64x4_5<>+0(SB), Y11, Y2
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
 	VPSLLQ       $0x34, Y8, Y8
 	VMOVUPD      const64x4_6<>+0(SB), Y9
 	VMOVUPD      const64x4_6<>+0(SB), Y10
@@ -2598,39 +2715,40 @@ loop137:
 	VMULPD       Y7, Y1, Y1
 	VFMADD213PD  const64x4_17<>+0(SB), Y11, Y2
 	VMULPD       Y8, Y2, Y2
-	VMOVUPD      (DX), Y6
-	VMOVUPD      32(DX), Y7
-	VMOVUPD      64(DX), Y8
+	VMOVUPD      (DI), Y6
+	VMOVUPD      32(DI), Y7
+	VMOVUPD      64(DI), Y8
 	VFMADD213PD  Y6, Y3, Y0
 	VFMADD213PD  Y7, Y4, Y1
 	VFMADD213PD  Y8, Y5, Y2
-	VMOVUPD      Y0, (AX)
-	VMOVUPD      Y1, 32(AX)
-	VMOVUPD      Y2, 64(AX)
-	ADDQ         $0x00000060, AX
-	ADDQ         $0x00000060, CX
-	ADDQ         $0x00000060, DX
-	SUBQ         $0x0000000c, BX
-	CMPQ         BX, $0x0000000c
-	JGE          loop137
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x00000060, SI
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x00000060, R8
+	SUBQ         $0x0000000c, R9
+	CMPQ         R9, $0x0000000c
+	JGE          loop153
 
-done138:
-	CMPQ BX, $0x00000004
-	JL   done140
+done154:
+	CMPQ R9, $0x00000004
+	JL   done156
 
-loop139:
-	VMOVUPD      (CX), Y0
-	VMOVUPD      const64x4_32<>+0(SB), Y1
-	VMOVUPD      const64x4_33<>+0(SB), Y2
+loop155:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      const64x4_30<>+0(SB), Y1
+	VMOVUPD      const64x4_31<>+0(SB), Y2
 	VMAXPD       Y0, Y1, Y0
 	VMINPD       Y0, Y2, Y0
-	VBROADCASTSD a+40(FP), Y1
-	VBROADCASTSD c+56(FP), Y2
+	VBROADCASTSD a+72(FP), Y1
+	VBROADCASTSD c+88(FP), Y2
 	VFMADD231PD  Y2, Y0, Y1
 	VSQRTPD      Y0, Y0
-	VBROADCASTSD b+48(FP), Y2
+	VBROADCASTSD b+80(FP), Y2
 	VFMADD231PD  Y2, Y0, Y1
-	VXORPS       const64x4_34<>+0(SB), Y0, Y0
+	VXORPS       const64x4_32<>+0(SB), Y0, Y0
 	VMOVUPD      const64x4_0<>+0(SB), Y2
 	VMOVUPD      const64x4_1<>+0(SB), Y3
 	VMAXPD       Y0, Y2, Y0
@@ -2666,35 +2784,37 @@ loop139:
 	VFMADD213PD  Y4, Y0, Y3
 	VFMADD213PD  const64x4_17<>+0(SB), Y3, Y0
 	VMULPD       Y2, Y0, Y0
-	VMOVUPD      (DX), Y2
+	VMOVUPD      (DI), Y2
 	VFMADD213PD  Y2, Y1, Y0
-	VMOVUPD      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000004, BX
-	CMPQ         BX, $0x00000004
-	JGE          loop139
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop155
 
-done140:
-	CMPQ         BX, $0x00000000
-	JE           next141
-	SUBQ         $0x00000000, BX
-	LEAQ         masks<>+0(SB), SI
-	NEGQ         BX
-	VMOVUPD      32(SI)(BX*8), Y0
-	VMASKMOVPD   (CX), Y0, Y1
-	VMOVUPD      const64x4_32<>+0(SB), Y2
-	VMOVUPD      const64x4_33<>+0(SB), Y3
+done156:
+	CMPQ         R9, $0x00000000
+	JE           next157
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	LEAQ         masks<>+0(SB), R9
+	NEGQ         R8
+	VMOVUPD      32(R9)(R8*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
+	VMOVUPD      const64x4_30<>+0(SB), Y2
+	VMOVUPD      const64x4_31<>+0(SB), Y3
 	VMAXPD       Y1, Y2, Y1
 	VMINPD       Y1, Y3, Y1
-	VBROADCASTSD a+40(FP), Y2
-	VBROADCASTSD c+56(FP), Y3
+	VBROADCASTSD a+72(FP), Y2
+	VBROADCASTSD c+88(FP), Y3
 	VFMADD231PD  Y3, Y1, Y2
 	VSQRTPD      Y1, Y1
-	VBROADCASTSD b+48(FP), Y3
+	VBROADCASTSD b+80(FP), Y3
 	VFMADD231PD  Y3, Y1, Y2
-	VXORPS       const64x4_34<>+0(SB), Y1, Y1
+	VXORPS       const64x4_32<>+0(SB), Y1, Y1
 	VMOVUPD      const64x4_0<>+0(SB), Y3
 	VMOVUPD      const64x4_1<>+0(SB), Y4
 	VMAXPD       Y1, Y3, Y1
@@ -2730,15 +2850,125 @@ done140:
 	VFMADD213PD  Y5, Y1, Y4
 	VFMADD213PD  const64x4_17<>+0(SB), Y4, Y1
 	VMULPD       Y3, Y1, Y1
-	VMASKMOVPD   (DX), Y0, Y3
+	VMASKMOVPD   (DI), Y0, Y3
 	VFMADD213PD  Y3, Y2, Y1
-	VMASKMOVPD   Y1, Y0, (AX)
+	VMASKMOVPD   Y1, Y0, (BX)
 
-next141:
+next157:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop151
+
+done152:
 	VZEROUPPER
 	RET
 
-next136:
+next150:
+	// Standardise
+	CMPQ op+0(FP), $0x00000008
+	JNE  next158
+	CMPQ DX, $0x00000001
+	JL   done160
+
+loop159:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x0000000c
+	JL   done162
+
+loop161:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      (DI), Y3
+	VMOVUPD      32(DI), Y4
+	VMOVUPD      64(DI), Y5
+	VSUBPD       Y3, Y0, Y0
+	VSUBPD       Y4, Y1, Y1
+	VSUBPD       Y5, Y2, Y2
+	VMOVUPD      (R8), Y3
+	VMOVUPD      32(R8), Y4
+	VMOVUPD      64(R8), Y5
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y5, Y2, Y2
+	VBROADCASTSD a+72(FP), Y3
+	VBROADCASTSD b+80(FP), Y4
+	VMAXPD       Y0, Y3, Y0
+	VMINPD       Y0, Y4, Y0
+	VMAXPD       Y1, Y3, Y1
+	VMINPD       Y1, Y4, Y1
+	VMAXPD       Y2, Y3, Y2
+	VMINPD       Y2, Y4, Y2
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x00000060, SI
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x00000060, R8
+	SUBQ         $0x0000000c, R9
+	CMPQ         R9, $0x0000000c
+	JGE          loop161
+
+done162:
+	CMPQ R9, $0x00000004
+	JL   done164
+
+loop163:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      (DI), Y1
+	VSUBPD       Y1, Y0, Y0
+	VMOVUPD      (R8), Y1
+	VMULPD       Y1, Y0, Y0
+	VBROADCASTSD a+72(FP), Y1
+	VBROADCASTSD b+80(FP), Y2
+	VMAXPD       Y0, Y1, Y0
+	VMINPD       Y0, Y2, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop163
+
+done164:
+	CMPQ         R9, $0x00000000
+	JE           next165
+	SUBQ         $0x00000000, R9
+	LEAQ         masks<>+0(SB), R10
+	NEGQ         R9
+	VMOVUPD      32(R10)(R9*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
+	VMASKMOVPD   (DI), Y0, Y2
+	VSUBPD       Y2, Y1, Y1
+	VMASKMOVPD   (R8), Y0, Y2
+	VMULPD       Y2, Y1, Y1
+	VBROADCASTSD a+72(FP), Y2
+	VBROADCASTSD b+80(FP), Y3
+	VMAXPD       Y1, Y2, Y1
+	VMINPD       Y1, Y3, Y1
+	VMASKMOVPD   Y1, Y0, (BX)
+
+next165:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop159
+
+done160:
+	VZEROUPPER
+	RET
+
+next158:
 	VZEROUPPER
 	RET
 
@@ -2868,89 +3098,157 @@ DATA const64x4_20<>+16(SB)/8, $0xbff71547652b82fe
 DATA const64x4_20<>+24(SB)/8, $0xbff71547652b82fe
 GLOBL const64x4_20<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_21<>+0(SB)/8, $0xbfe6300000000000
-DATA const64x4_21<>+8(SB)/8, $0xbfe6300000000000
-DATA const64x4_21<>+16(SB)/8, $0xbfe6300000000000
-DATA const64x4_21<>+24(SB)/8, $0xbfe6300000000000
+DATA const64x4_21<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x4_21<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x4_21<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x4_21<>+24(SB)/8, $0xbfe62e42fefa39ef
 GLOBL const64x4_21<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_22<>+0(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x4_22<>+8(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x4_22<>+16(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x4_22<>+24(SB)/8, $0x3f2bd0105c610ca8
+DATA const64x4_22<>+0(SB)/8, $0x3f01566abc011566
+DATA const64x4_22<>+8(SB)/8, $0x3f01566abc011566
+DATA const64x4_22<>+16(SB)/8, $0x3f01566abc011566
+DATA const64x4_22<>+24(SB)/8, $0x3f01566abc011566
 GLOBL const64x4_22<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_23<>+0(SB)/8, $0x3eb937e11175f096
-DATA const64x4_23<>+8(SB)/8, $0x3eb937e11175f096
-DATA const64x4_23<>+16(SB)/8, $0x3eb937e11175f096
-DATA const64x4_23<>+24(SB)/8, $0x3eb937e11175f096
+DATA const64x4_23<>+0(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x4_23<>+8(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x4_23<>+16(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x4_23<>+24(SB)/8, $0x3f8c71c71c71c71b
 GLOBL const64x4_23<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_24<>+0(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x4_24<>+8(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x4_24<>+16(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x4_24<>+24(SB)/8, $0x3f54afd6a052bf5a
+DATA const64x4_24<>+0(SB)/8, $0x3fdfffffffffffff
+DATA const64x4_24<>+8(SB)/8, $0x3fdfffffffffffff
+DATA const64x4_24<>+16(SB)/8, $0x3fdfffffffffffff
+DATA const64x4_24<>+24(SB)/8, $0x3fdfffffffffffff
 GLOBL const64x4_24<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_25<>+0(SB)/8, $0x3fbd1745d1745d18
-DATA const64x4_25<>+8(SB)/8, $0x3fbd1745d1745d18
-DATA const64x4_25<>+16(SB)/8, $0x3fbd1745d1745d18
-DATA const64x4_25<>+24(SB)/8, $0x3fbd1745d1745d18
+DATA const64x4_25<>+0(SB)/8, $0x3f5041041041040f
+DATA const64x4_25<>+8(SB)/8, $0x3f5041041041040f
+DATA const64x4_25<>+16(SB)/8, $0x3f5041041041040f
+DATA const64x4_25<>+24(SB)/8, $0x3f5041041041040f
 GLOBL const64x4_25<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_26<>+0(SB)/8, $0x3f108cabb37565e1
-DATA const64x4_26<>+8(SB)/8, $0x3f108cabb37565e1
-DATA const64x4_26<>+16(SB)/8, $0x3f108cabb37565e1
-DATA const64x4_26<>+24(SB)/8, $0x3f108cabb37565e1
+DATA const64x4_26<>+0(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x4_26<>+8(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x4_26<>+16(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x4_26<>+24(SB)/8, $0x3fbc71c71c71c71b
 GLOBL const64x4_26<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_27<>+0(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x4_27<>+8(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x4_27<>+16(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x4_27<>+24(SB)/8, $0x3f8f07c1f07c1f07
+DATA const64x4_27<>+0(SB)/8, $0xc034000000000000
+DATA const64x4_27<>+8(SB)/8, $0xc034000000000000
+DATA const64x4_27<>+16(SB)/8, $0xc034000000000000
+DATA const64x4_27<>+24(SB)/8, $0xc034000000000000
 GLOBL const64x4_27<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_28<>+0(SB)/8, $0x3fdffffffffffffe
-DATA const64x4_28<>+8(SB)/8, $0x3fdffffffffffffe
-DATA const64x4_28<>+16(SB)/8, $0x3fdffffffffffffe
-DATA const64x4_28<>+24(SB)/8, $0x3fdffffffffffffe
+DATA const64x4_28<>+0(SB)/8, $0x4034000000000000
+DATA const64x4_28<>+8(SB)/8, $0x4034000000000000
+DATA const64x4_28<>+16(SB)/8, $0x4034000000000000
+DATA const64x4_28<>+24(SB)/8, $0x4034000000000000
 GLOBL const64x4_28<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_29<>+0(SB)/8, $0xc034000000000000
-DATA const64x4_29<>+8(SB)/8, $0xc034000000000000
-DATA const64x4_29<>+16(SB)/8, $0xc034000000000000
-DATA const64x4_29<>+24(SB)/8, $0xc034000000000000
+DATA const64x4_29<>+0(SB)/8, $0x4000000000000000
+DATA const64x4_29<>+8(SB)/8, $0x4000000000000000
+DATA const64x4_29<>+16(SB)/8, $0x4000000000000000
+DATA const64x4_29<>+24(SB)/8, $0x4000000000000000
 GLOBL const64x4_29<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_30<>+0(SB)/8, $0x4034000000000000
-DATA const64x4_30<>+8(SB)/8, $0x4034000000000000
-DATA const64x4_30<>+16(SB)/8, $0x4034000000000000
-DATA const64x4_30<>+24(SB)/8, $0x4034000000000000
+DATA const64x4_30<>+0(SB)/8, $0x0000000000000000
+DATA const64x4_30<>+8(SB)/8, $0x0000000000000000
+DATA const64x4_30<>+16(SB)/8, $0x0000000000000000
+DATA const64x4_30<>+24(SB)/8, $0x0000000000000000
 GLOBL const64x4_30<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_31<>+0(SB)/8, $0x4000000000000000
-DATA const64x4_31<>+8(SB)/8, $0x4000000000000000
-DATA const64x4_31<>+16(SB)/8, $0x4000000000000000
-DATA const64x4_31<>+24(SB)/8, $0x4000000000000000
+DATA const64x4_31<>+0(SB)/8, $0x412e848000000000
+DATA const64x4_31<>+8(SB)/8, $0x412e848000000000
+DATA const64x4_31<>+16(SB)/8, $0x412e848000000000
+DATA const64x4_31<>+24(SB)/8, $0x412e848000000000
 GLOBL const64x4_31<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_32<>+0(SB)/8, $0x0000000000000000
-DATA const64x4_32<>+8(SB)/8, $0x0000000000000000
-DATA const64x4_32<>+16(SB)/8, $0x0000000000000000
-DATA const64x4_32<>+24(SB)/8, $0x0000000000000000
+DATA const64x4_32<>+0(SB)/8, $0x8000000000000000
+DATA const64x4_32<>+8(SB)/8, $0x8000000000000000
+DATA const64x4_32<>+16(SB)/8, $0x8000000000000000
+DATA const64x4_32<>+24(SB)/8, $0x8000000000000000
 GLOBL const64x4_32<>(SB), RODATA|NOPTR, $32
 
-DATA const64x4_33<>+0(SB)/8, $0x412e848000000000
-DATA const64x4_33<>+8(SB)/8, $0x412e848000000000
-DATA const64x4_33<>+16(SB)/8, $0x412e848000000000
-DATA const64x4_33<>+24(SB)/8, $0x412e848000000000
-GLOBL const64x4_33<>(SB), RODATA|NOPTR, $32
+// func eliminate64x4(first *float64, step int, n int, factors *float64)
+// Requires: AVX, FMA3
+TEXT ·eliminate64x4(SB), NOSPLIT, $0-32
+	MOVQ         first+0(FP), AX
+	MOVQ         step+8(FP), CX
+	LEAQ         (AX)(CX*1), DX
+	LEAQ         (DX)(CX*1), BX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         factors+24(FP), SI
+	VBROADCASTSD (SI), Y0
+	VBROADCASTSD 32(SI), Y1
+	VBROADCASTSD 40(SI), Y2
+	VBROADCASTSD 64(SI), Y3
+	VBROADCASTSD 72(SI), Y4
+	VBROADCASTSD 80(SI), Y5
+	VBROADCASTSD 96(SI), Y6
+	VBROADCASTSD 104(SI), Y7
+	VBROADCASTSD 112(SI), Y8
+	VBROADCASTSD 120(SI), Y9
+	MOVQ         n+16(FP), SI
+	CMPQ         SI, $0x00000004
+	JL           done167
 
-DATA const64x4_34<>+0(SB)/8, $0x8000000000000000
-DATA const64x4_34<>+8(SB)/8, $0x8000000000000000
-DATA const64x4_34<>+16(SB)/8, $0x8000000000000000
-DATA const64x4_34<>+24(SB)/8, $0x8000000000000000
-GLOBL const64x4_34<>(SB), RODATA|NOPTR, $32
+loop166:
+	VMOVUPD      (AX), Y10
+	VMULPD       Y0, Y10, Y10
+	VMOVUPD      Y10, (AX)
+	VMOVUPD      (DX), Y11
+	VFNMADD231PD Y1, Y10, Y11
+	VMULPD       Y2, Y11, Y11
+	VMOVUPD      Y11, (DX)
+	VMOVUPD      (BX), Y12
+	VFNMADD231PD Y3, Y10, Y12
+	VFNMADD231PD Y4, Y11, Y12
+	VMULPD       Y5, Y12, Y12
+	VMOVUPD      Y12, (BX)
+	VMOVUPD      (CX), Y13
+	VFNMADD231PD Y6, Y10, Y13
+	VFNMADD231PD Y7, Y11, Y13
+	VFNMADD231PD Y8, Y12, Y13
+	VMULPD       Y9, Y13, Y13
+	VMOVUPD      Y13, (CX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x00000004, SI
+	CMPQ         SI, $0x00000004
+	JGE          loop166
+
+done167:
+	CMPQ         SI, $0x00000000
+	JE           next168
+	SUBQ         $0x00000000, SI
+	LEAQ         masks<>+0(SB), DI
+	NEGQ         SI
+	VMOVUPD      32(DI)(SI*8), Y10
+	VMASKMOVPD   (AX), Y10, Y11
+	VMULPD       Y0, Y11, Y11
+	VMASKMOVPD   Y11, Y10, (AX)
+	VMASKMOVPD   (DX), Y10, Y0
+	VFNMADD231PD Y1, Y11, Y0
+	VMULPD       Y2, Y0, Y0
+	VMASKMOVPD   Y0, Y10, (DX)
+	VMASKMOVPD   (BX), Y10, Y1
+	VFNMADD231PD Y3, Y11, Y1
+	VFNMADD231PD Y4, Y0, Y1
+	VMULPD       Y5, Y1, Y1
+	VMASKMOVPD   Y1, Y10, (BX)
+	VMASKMOVPD   (CX), Y10, Y2
+	VFNMADD231PD Y6, Y11, Y2
+	VFNMADD231PD Y7, Y0, Y2
+	VFNMADD231PD Y8, Y1, Y2
+	VMULPD       Y9, Y2, Y2
+	VMASKMOVPD   Y2, Y10, (CX)
+
+next168:
+	VZEROUPPER
+	RET
 
 // func reduce64x4(op int, dst *float64, x *float64, y *float64, xRow int, yRow int, rows int, n int)
 // Requires: AVX, FMA3
@@ -2960,22 +3258,22 @@ TEXT ·reduce64x4(SB), NOSPLIT, $0-64
 	MOVQ y+24(FP), DX
 	MOVQ rows+48(FP), BX
 	CMPQ op+0(FP), $0x00000000
-	JNE  next142
+	JNE  next169
 	CMPQ BX, $0x00000001
-	JL   done144
+	JL   done171
 
-loop143:
+loop170:
+	MOVQ   CX, SI
+	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   CX, SI
-	MOVQ   DX, DI
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000010
-	JL     done146
+	JL     done173
 
-loop145:
+loop172:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -2992,13 +3290,13 @@ loop145:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000010, R8
 	CMPQ        R8, $0x00000010
-	JGE         loop145
+	JGE         loop172
 
-done146:
+done173:
 	CMPQ R8, $0x00000004
-	JL   done148
+	JL   done175
 
-loop147:
+loop174:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -3006,11 +3304,11 @@ loop147:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000004, R8
 	CMPQ        R8, $0x00000004
-	JGE         loop147
+	JGE         loop174
 
-done148:
+done175:
 	CMPQ        R8, $0x00000000
-	JE          next149
+	JE          next176
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -3019,7 +3317,7 @@ done148:
 	VMASKMOVPD  (DI), Y4, Y4
 	VFMADD231PD Y5, Y4, Y0
 
-next149:
+next176:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3033,28 +3331,28 @@ next149:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop143
+	JGE          loop170
 
-done144:
+done171:
 	VZEROUPPER
 	RET
 
-next142:
+next169:
 	CMPQ BX, $0x00000001
-	JL   done151
+	JL   done178
 
-loop150:
+loop177:
+	MOVQ   CX, SI
+	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   CX, SI
-	MOVQ   DX, DI
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000010
-	JL     done153
+	JL     done180
 
-loop152:
+loop179:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VSUBPD      Y5, Y4, Y4
@@ -3075,13 +3373,13 @@ loop152:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000010, R8
 	CMPQ        R8, $0x00000010
-	JGE         loop152
+	JGE         loop179
 
-done153:
+done180:
 	CMPQ R8, $0x00000004
-	JL   done155
+	JL   done182
 
-loop154:
+loop181:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VSUBPD      Y5, Y4, Y4
@@ -3090,11 +3388,11 @@ loop154:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000004, R8
 	CMPQ        R8, $0x00000004
-	JGE         loop154
+	JGE         loop181
 
-done155:
+done182:
 	CMPQ        R8, $0x00000000
-	JE          next156
+	JE          next183
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -3104,7 +3402,7 @@ done155:
 	VSUBPD      Y4, Y5, Y4
 	VFMADD231PD Y4, Y4, Y0
 
-next156:
+next183:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3118,9 +3416,9 @@ next156:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop150
+	JGE          loop177
 
-done151:
+done178:
 	VZEROUPPER
 	RET
 
@@ -3135,20 +3433,20 @@ TEXT ·panel32x8(SB), NOSPLIT, $0-108
 	MOVQ   rightRow+64(FP), R8
 	LEAQ   (BX)(BX*2), SI
 	CMPQ   distance+96(FP), $0x00000000
-	JNE    next157
+	JNE    next184
 	CMPQ   cols+80(FP), $0x00000030
-	JNE    next158
+	JNE    next185
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
-term159:
+term186:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VMOVUPS      64(R9), Y8
@@ -3165,7 +3463,7 @@ term159:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term159
+	JNZ          term186
 	VBROADCASTSS scale+104(FP), Y6
 	VMOVUPS      (CX), Y7
 	VFMADD213PS  Y7, Y6, Y0
@@ -3191,14 +3489,14 @@ term159:
 	VZEROUPPER
 	RET
 
-next158:
+next185:
 	CMPQ cols+80(FP), $0x00000018
-	JNE  next160
+	JNE  next187
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done162
+	JL   done189
 
-loop161:
+loop188:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3211,11 +3509,11 @@ loop161:
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term163:
+term190:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VMOVUPS      64(R11), Y14
@@ -3238,7 +3536,7 @@ term163:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term163
+	JNZ          term190
 	VBROADCASTSS scale+104(FP), Y12
 	VMOVUPS      (CX), Y13
 	VFMADD213PS  Y13, Y12, Y0
@@ -3287,24 +3585,24 @@ term163:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop161
+	JGE          loop188
 
-done162:
+done189:
 	CMPQ R9, $0x00000002
-	JL   done165
+	JL   done192
 
-loop164:
+loop191:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term166:
+term193:
 	VMOVUPS      (R10), Y6
 	VMOVUPS      32(R10), Y7
 	VMOVUPS      64(R10), Y8
@@ -3319,7 +3617,7 @@ term166:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term166
+	JNZ          term193
 	VBROADCASTSS scale+104(FP), Y6
 	VMOVUPS      (CX), Y7
 	VFMADD213PS  Y7, Y6, Y0
@@ -3346,21 +3644,21 @@ term166:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop164
+	JGE          loop191
 
-done165:
+done192:
 	CMPQ R9, $0x00000001
-	JL   done168
+	JL   done195
 
-loop167:
+loop194:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term169:
+term196:
 	VMOVUPS      (R10), Y3
 	VMOVUPS      32(R10), Y4
 	VMOVUPS      64(R10), Y5
@@ -3371,7 +3669,7 @@ term169:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term169
+	JNZ          term196
 	VBROADCASTSS scale+104(FP), Y3
 	VMOVUPS      (CX), Y4
 	VFMADD213PS  Y4, Y3, Y0
@@ -3387,20 +3685,20 @@ term169:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop167
+	JGE          loop194
 
-done168:
+done195:
 	VZEROUPPER
 	RET
 
-next160:
+next187:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next170
+	JNE  next197
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done172
+	JL   done199
 
-loop171:
+loop198:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3409,11 +3707,11 @@ loop171:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term173:
+term200:
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
 	VBROADCASTSS (R10), Y10
@@ -3431,7 +3729,7 @@ term173:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term173
+	JNZ          term200
 	VBROADCASTSS scale+104(FP), Y8
 	VMOVUPS      (CX), Y9
 	VFMADD213PS  Y9, Y8, Y0
@@ -3468,22 +3766,22 @@ term173:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop171
+	JGE          loop198
 
-done172:
+done199:
 	CMPQ R9, $0x00000002
-	JL   done175
+	JL   done202
 
-loop174:
+loop201:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term176:
+term203:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSS (SI), Y6
@@ -3495,7 +3793,7 @@ term176:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term176
+	JNZ          term203
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -3516,20 +3814,20 @@ term176:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop174
+	JGE          loop201
 
-done175:
+done202:
 	CMPQ R9, $0x00000001
-	JL   done178
+	JL   done205
 
-loop177:
+loop204:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term179:
+term206:
 	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VBROADCASTSS (SI), Y4
@@ -3538,7 +3836,7 @@ term179:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term179
+	JNZ          term206
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -3551,29 +3849,29 @@ term179:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop177
+	JGE          loop204
 
-done178:
+done205:
 	VZEROUPPER
 	RET
 
-next170:
+next197:
 	CMPQ cols+80(FP), $0x00000008
-	JNE  next180
+	JNE  next207
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done182
+	JL   done209
 
-loop181:
+loop208:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term183:
+term210:
 	VMOVUPS      (R11), Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y5, Y4, Y0
@@ -3586,7 +3884,7 @@ term183:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term183
+	JNZ          term210
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -3611,20 +3909,20 @@ term183:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop181
+	JGE          loop208
 
-done182:
+done209:
 	CMPQ R9, $0x00000002
-	JL   done185
+	JL   done212
 
-loop184:
+loop211:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term186:
+term213:
 	VMOVUPS      (R10), Y2
 	VBROADCASTSS (SI), Y3
 	VFMADD231PS  Y3, Y2, Y0
@@ -3633,7 +3931,7 @@ term186:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term186
+	JNZ          term213
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -3648,26 +3946,26 @@ term186:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop184
+	JGE          loop211
 
-done185:
+done212:
 	CMPQ R9, $0x00000001
-	JL   done188
+	JL   done215
 
-loop187:
+loop214:
 	VXORPS Y0, Y0, Y0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term189:
+term216:
 	VMOVUPS      (R10), Y1
 	VBROADCASTSS (SI), Y2
 	VFMADD231PS  Y2, Y1, Y0
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term189
+	JNZ          term216
 	VBROADCASTSS scale+104(FP), Y1
 	VMOVUPS      (CX), Y2
 	VFMADD213PS  Y2, Y1, Y0
@@ -3677,15 +3975,15 @@ term189:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop187
+	JGE          loop214
 
-done188:
+done215:
 	VZEROUPPER
 	RET
 
-next180:
+next207:
 	CMPQ    cols+80(FP), $0x00000008
-	JG      next190
+	JG      next217
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000000, R9
 	LEAQ    masks<>+0(SB), R10
@@ -3693,18 +3991,18 @@ next180:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done192
+	JL      done219
 
-loop191:
+loop218:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term193:
+term220:
 	VMASKMOVPS   (R11), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y6, Y5, Y1
@@ -3717,7 +4015,7 @@ term193:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term193
+	JNZ          term220
 	VBROADCASTSS scale+104(FP), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -3742,20 +4040,20 @@ term193:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop191
+	JGE          loop218
 
-done192:
+done219:
 	CMPQ R9, $0x00000002
-	JL   done195
+	JL   done222
 
-loop194:
+loop221:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term196:
+term223:
 	VMASKMOVPS   (R10), Y0, Y3
 	VBROADCASTSS (SI), Y4
 	VFMADD231PS  Y4, Y3, Y1
@@ -3764,7 +4062,7 @@ term196:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term196
+	JNZ          term223
 	VBROADCASTSS scale+104(FP), Y3
 	VMASKMOVPS   (CX), Y0, Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -3779,26 +4077,26 @@ term196:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop194
+	JGE          loop221
 
-done195:
+done222:
 	CMPQ R9, $0x00000001
-	JL   done198
+	JL   done225
 
-loop197:
+loop224:
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term199:
+term226:
 	VMASKMOVPS   (R10), Y0, Y2
 	VBROADCASTSS (SI), Y3
 	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term199
+	JNZ          term226
 	VBROADCASTSS scale+104(FP), Y2
 	VMASKMOVPS   (CX), Y0, Y3
 	VFMADD213PS  Y3, Y2, Y1
@@ -3808,13 +4106,13 @@ term199:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop197
+	JGE          loop224
 
-done198:
+done225:
 	VZEROUPPER
 	RET
 
-next190:
+next217:
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000008, R9
 	LEAQ    masks<>+0(SB), R10
@@ -3822,9 +4120,9 @@ next190:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done201
+	JL      done228
 
-loop200:
+loop227:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -3833,11 +4131,11 @@ loop200:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term202:
+term229:
 	VMOVUPS      (R11), Y9
 	VMASKMOVPS   32(R11), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -3855,7 +4153,7 @@ term202:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term202
+	JNZ          term229
 	VBROADCASTSS scale+104(FP), Y9
 	VMOVUPS      (CX), Y10
 	VFMADD213PS  Y10, Y9, Y1
@@ -3892,22 +4190,22 @@ term202:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop200
+	JGE          loop227
 
-done201:
+done228:
 	CMPQ R9, $0x00000002
-	JL   done204
+	JL   done231
 
-loop203:
+loop230:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term205:
+term232:
 	VMOVUPS      (R10), Y5
 	VMASKMOVPS   32(R10), Y0, Y6
 	VBROADCASTSS (SI), Y7
@@ -3919,7 +4217,7 @@ term205:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term205
+	JNZ          term232
 	VBROADCASTSS scale+104(FP), Y5
 	VMOVUPS      (CX), Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -3940,20 +4238,20 @@ term205:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop203
+	JGE          loop230
 
-done204:
+done231:
 	CMPQ R9, $0x00000001
-	JL   done207
+	JL   done234
 
-loop206:
+loop233:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term208:
+term235:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (SI), Y5
@@ -3962,7 +4260,7 @@ term208:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term208
+	JNZ          term235
 	VBROADCASTSS scale+104(FP), Y3
 	VMOVUPS      (CX), Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -3975,26 +4273,26 @@ term208:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop206
+	JGE          loop233
 
-done207:
+done234:
 	VZEROUPPER
 	RET
 
-next157:
+next184:
 	CMPQ   cols+80(FP), $0x00000030
-	JNE    next209
+	JNE    next236
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
-term210:
+term237:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VMOVUPS      64(R9), Y8
@@ -4017,7 +4315,7 @@ term210:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term210
+	JNZ          term237
 	VBROADCASTSS scale+104(FP), Y6
 	VMOVUPS      (CX), Y7
 	VFMADD213PS  Y7, Y6, Y0
@@ -4043,14 +4341,14 @@ term210:
 	VZEROUPPER
 	RET
 
-next209:
+next236:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next211
+	JNE  next238
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done213
+	JL   done240
 
-loop212:
+loop239:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -4059,11 +4357,11 @@ loop212:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term214:
+term241:
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
 	VBROADCASTSS (R10), Y10
@@ -4089,7 +4387,7 @@ term214:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term214
+	JNZ          term241
 	VBROADCASTSS scale+104(FP), Y8
 	VMOVUPS      (CX), Y9
 	VFMADD213PS  Y9, Y8, Y0
@@ -4126,22 +4424,22 @@ term214:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop212
+	JGE          loop239
 
-done213:
+done240:
 	CMPQ R9, $0x00000002
-	JL   done216
+	JL   done243
 
-loop215:
+loop242:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term217:
+term244:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSS (SI), Y6
@@ -4157,7 +4455,7 @@ term217:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term217
+	JNZ          term244
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -4178,20 +4476,20 @@ term217:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop215
+	JGE          loop242
 
-done216:
+done243:
 	CMPQ R9, $0x00000001
-	JL   done219
+	JL   done246
 
-loop218:
+loop245:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term220:
+term247:
 	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VBROADCASTSS (SI), Y4
@@ -4202,7 +4500,7 @@ term220:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term220
+	JNZ          term247
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -4215,29 +4513,29 @@ term220:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop218
+	JGE          loop245
 
-done219:
+done246:
 	VZEROUPPER
 	RET
 
-next211:
+next238:
 	CMPQ cols+80(FP), $0x00000008
-	JNE  next221
+	JNE  next248
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done223
+	JL   done250
 
-loop222:
+loop249:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term224:
+term251:
 	VMOVUPS      (R11), Y4
 	VBROADCASTSS (R10), Y5
 	VSUBPS       Y4, Y5, Y5
@@ -4254,7 +4552,7 @@ term224:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term224
+	JNZ          term251
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -4279,20 +4577,20 @@ term224:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop222
+	JGE          loop249
 
-done223:
+done250:
 	CMPQ R9, $0x00000002
-	JL   done226
+	JL   done253
 
-loop225:
+loop252:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term227:
+term254:
 	VMOVUPS      (R10), Y2
 	VBROADCASTSS (SI), Y3
 	VSUBPS       Y2, Y3, Y3
@@ -4303,7 +4601,7 @@ term227:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term227
+	JNZ          term254
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -4318,19 +4616,19 @@ term227:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop225
+	JGE          loop252
 
-done226:
+done253:
 	CMPQ R9, $0x00000001
-	JL   done229
+	JL   done256
 
-loop228:
+loop255:
 	VXORPS Y0, Y0, Y0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term230:
+term257:
 	VMOVUPS      (R10), Y1
 	VBROADCASTSS (SI), Y2
 	VSUBPS       Y1, Y2, Y1
@@ -4338,7 +4636,7 @@ term230:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term230
+	JNZ          term257
 	VBROADCASTSS scale+104(FP), Y1
 	VMOVUPS      (CX), Y2
 	VFMADD213PS  Y2, Y1, Y0
@@ -4348,15 +4646,15 @@ term230:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop228
+	JGE          loop255
 
-done229:
+done256:
 	VZEROUPPER
 	RET
 
-next221:
+next248:
 	CMPQ    cols+80(FP), $0x00000008
-	JG      next231
+	JG      next258
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000000, R9
 	LEAQ    masks<>+0(SB), R10
@@ -4364,18 +4662,18 @@ next221:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done233
+	JL      done260
 
-loop232:
+loop259:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term234:
+term261:
 	VMASKMOVPS   (R11), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VSUBPS       Y5, Y6, Y6
@@ -4392,7 +4690,7 @@ term234:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term234
+	JNZ          term261
 	VBROADCASTSS scale+104(FP), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -4417,20 +4715,20 @@ term234:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop232
+	JGE          loop259
 
-done233:
+done260:
 	CMPQ R9, $0x00000002
-	JL   done236
+	JL   done263
 
-loop235:
+loop262:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term237:
+term264:
 	VMASKMOVPS   (R10), Y0, Y3
 	VBROADCASTSS (SI), Y4
 	VSUBPS       Y3, Y4, Y4
@@ -4441,7 +4739,7 @@ term237:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term237
+	JNZ          term264
 	VBROADCASTSS scale+104(FP), Y3
 	VMASKMOVPS   (CX), Y0, Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -4456,19 +4754,19 @@ term237:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop235
+	JGE          loop262
 
-done236:
+done263:
 	CMPQ R9, $0x00000001
-	JL   done239
+	JL   done266
 
-loop238:
+loop265:
 	VXORPS Y1, Y1, Y1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term240:
+term267:
 	VMASKMOVPS   (R10), Y0, Y2
 	VBROADCASTSS (SI), Y3
 	VSUBPS       Y2, Y3, Y2
@@ -4476,7 +4774,7 @@ term240:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term240
+	JNZ          term267
 	VBROADCASTSS scale+104(FP), Y2
 	VMASKMOVPS   (CX), Y0, Y3
 	VFMADD213PS  Y3, Y2, Y1
@@ -4486,13 +4784,13 @@ term240:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop238
+	JGE          loop265
 
-done239:
+done266:
 	VZEROUPPER
 	RET
 
-next231:
+next258:
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000008, R9
 	LEAQ    masks<>+0(SB), R10
@@ -4500,9 +4798,9 @@ next231:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done242
+	JL      done269
 
-loop241:
+loop268:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -4511,11 +4809,11 @@ loop241:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term243:
+term270:
 	VMOVUPS      (R11), Y9
 	VMASKMOVPS   32(R11), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -4541,7 +4839,7 @@ term243:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term243
+	JNZ          term270
 	VBROADCASTSS scale+104(FP), Y9
 	VMOVUPS      (CX), Y10
 	VFMADD213PS  Y10, Y9, Y1
@@ -4578,22 +4876,22 @@ term243:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop241
+	JGE          loop268
 
-done242:
+done269:
 	CMPQ R9, $0x00000002
-	JL   done245
+	JL   done272
 
-loop244:
+loop271:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term246:
+term273:
 	VMOVUPS      (R10), Y5
 	VMASKMOVPS   32(R10), Y0, Y6
 	VBROADCASTSS (SI), Y7
@@ -4609,7 +4907,7 @@ term246:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term246
+	JNZ          term273
 	VBROADCASTSS scale+104(FP), Y5
 	VMOVUPS      (CX), Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -4630,20 +4928,20 @@ term246:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop244
+	JGE          loop271
 
-done245:
+done272:
 	CMPQ R9, $0x00000001
-	JL   done248
+	JL   done275
 
-loop247:
+loop274:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term249:
+term276:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (SI), Y5
@@ -4654,7 +4952,7 @@ term249:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term249
+	JNZ          term276
 	VBROADCASTSS scale+104(FP), Y3
 	VMOVUPS      (CX), Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -4667,224 +4965,285 @@ term249:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop247
+	JGE          loop274
 
-done248:
+done275:
 	VZEROUPPER
 	RET
 
-// func apply32x8(op int, dst *float32, x *float32, y *float32, n int, a float32, b float32, c float32)
+// func apply32x8(op int, dst *float32, x *float32, y *float32, z *float32, dstRow int, xRow int, rows int, n int, a float32, b float32, c float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·apply32x8(SB), NOSPLIT, $0-52
+TEXT ·apply32x8(SB), NOSPLIT, $0-84
 	MOVQ dst+8(FP), AX
 	MOVQ x+16(FP), CX
-	MOVQ y+24(FP), DX
+	MOVQ rows+56(FP), DX
 
 	// Axpy
 	CMPQ op+0(FP), $0x00000000
-	JNE  next250
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done252
+	JNE  next277
+	CMPQ DX, $0x00000001
+	JL   done279
 
-loop251:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      96(CX), Y3
-	VBROADCASTSS a+40(FP), Y4
-	VMOVUPS      (DX), Y5
-	VMOVUPS      32(DX), Y6
-	VMOVUPS      64(DX), Y7
-	VMOVUPS      96(DX), Y8
+loop278:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done281
+
+loop280:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSS a+72(FP), Y4
+	VMOVUPS      (DI), Y5
+	VMOVUPS      32(DI), Y6
+	VMOVUPS      64(DI), Y7
+	VMOVUPS      96(DI), Y8
 	VFMADD213PS  Y5, Y4, Y0
 	VFMADD213PS  Y6, Y4, Y1
 	VFMADD213PS  Y7, Y4, Y2
 	VFMADD213PS  Y8, Y4, Y3
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop251
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop280
 
-done252:
-	CMPQ BX, $0x00000008
-	JL   done254
+done281:
+	CMPQ R9, $0x00000008
+	JL   done283
 
-loop253:
-	VMOVUPS      (CX), Y0
-	VBROADCASTSS a+40(FP), Y1
-	VMOVUPS      (DX), Y2
+loop282:
+	VMOVUPS      (SI), Y0
+	VBROADCASTSS a+72(FP), Y1
+	VMOVUPS      (DI), Y2
 	VFMADD213PS  Y2, Y1, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop253
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop282
 
-done254:
-	CMPQ         BX, $0x00000000
-	JE           next255
-	SUBQ         $0x00000000, BX
-	LEAQ         masks<>+0(SB), SI
-	NEGQ         BX
-	VMOVUPS      32(SI)(BX*4), Y0
-	VMASKMOVPS   (CX), Y0, Y1
-	VBROADCASTSS a+40(FP), Y2
-	VMASKMOVPS   (DX), Y0, Y3
+done283:
+	CMPQ         R9, $0x00000000
+	JE           next284
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	LEAQ         masks<>+0(SB), R9
+	NEGQ         R8
+	VMOVUPS      32(R9)(R8*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VBROADCASTSS a+72(FP), Y2
+	VMASKMOVPS   (DI), Y0, Y3
 	VFMADD213PS  Y3, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)
+	VMASKMOVPS   Y1, Y0, (BX)
 
-next255:
+next284:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop278
+
+done279:
 	VZEROUPPER
 	RET
 
-next250:
+next277:
 	// Scale
 	CMPQ op+0(FP), $0x00000001
-	JNE  next256
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done258
+	JNE  next285
+	CMPQ DX, $0x00000001
+	JL   done287
 
-loop257:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      96(CX), Y3
-	VBROADCASTSS a+40(FP), Y4
+loop286:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done289
+
+loop288:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSS a+72(FP), Y4
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y4, Y3, Y3
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop257
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop288
 
-done258:
-	CMPQ BX, $0x00000008
-	JL   done260
+done289:
+	CMPQ R9, $0x00000008
+	JL   done291
 
-loop259:
-	VMOVUPS      (CX), Y0
-	VBROADCASTSS a+40(FP), Y1
+loop290:
+	VMOVUPS      (SI), Y0
+	VBROADCASTSS a+72(FP), Y1
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop259
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop290
 
-done260:
-	CMPQ         BX, $0x00000000
-	JE           next261
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPS      32(BX)(DX*4), Y0
-	VMASKMOVPS   (CX), Y0, Y1
-	VBROADCASTSS a+40(FP), Y2
+done291:
+	CMPQ         R9, $0x00000000
+	JE           next292
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPS      32(R8)(DI*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VBROADCASTSS a+72(FP), Y2
 	VMULPS       Y2, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)
+	VMASKMOVPS   Y1, Y0, (BX)
 
-next261:
+next292:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop286
+
+done287:
 	VZEROUPPER
 	RET
 
-next256:
+next285:
 	// Mul
 	CMPQ op+0(FP), $0x00000002
-	JNE  next262
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done264
+	JNE  next293
+	CMPQ DX, $0x00000001
+	JL   done295
 
-loop263:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
-	VMOVUPS (DX), Y4
-	VMOVUPS 32(DX), Y5
-	VMOVUPS 64(DX), Y6
-	VMOVUPS 96(DX), Y7
+loop294:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done297
+
+loop296:
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
+	VMOVUPS (DI), Y4
+	VMOVUPS 32(DI), Y5
+	VMOVUPS 64(DI), Y6
+	VMOVUPS 96(DI), Y7
 	VMULPS  Y4, Y0, Y0
 	VMULPS  Y5, Y1, Y1
 	VMULPS  Y6, Y2, Y2
 	VMULPS  Y7, Y3, Y3
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x00000020, BX
-	CMPQ    BX, $0x00000020
-	JGE     loop263
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y1, 32(BX)
+	VMOVUPS Y2, 64(BX)
+	VMOVUPS Y3, 96(BX)
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, SI
+	ADDQ    $0x00000080, DI
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x00000020, R9
+	CMPQ    R9, $0x00000020
+	JGE     loop296
 
-done264:
-	CMPQ BX, $0x00000008
-	JL   done266
+done297:
+	CMPQ R9, $0x00000008
+	JL   done299
 
-loop265:
-	VMOVUPS (CX), Y0
-	VMOVUPS (DX), Y1
+loop298:
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
 	VMULPS  Y1, Y0, Y0
-	VMOVUPS Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, DX
-	SUBQ    $0x00000008, BX
-	CMPQ    BX, $0x00000008
-	JGE     loop265
+	VMOVUPS Y0, (BX)
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop298
 
-done266:
-	CMPQ       BX, $0x00000000
-	JE         next267
-	SUBQ       $0x00000000, BX
-	LEAQ       masks<>+0(SB), SI
-	NEGQ       BX
-	VMOVUPS    32(SI)(BX*4), Y0
-	VMASKMOVPS (CX), Y0, Y1
-	VMASKMOVPS (DX), Y0, Y2
+done299:
+	CMPQ       R9, $0x00000000
+	JE         next300
+	MOVQ       R9, R8
+	SUBQ       $0x00000000, R8
+	LEAQ       masks<>+0(SB), R9
+	NEGQ       R8
+	VMOVUPS    32(R9)(R8*4), Y0
+	VMASKMOVPS (SI), Y0, Y1
+	VMASKMOVPS (DI), Y0, Y2
 	VMULPS     Y2, Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)
+	VMASKMOVPS Y1, Y0, (BX)
 
-next267:
+next300:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop294
+
+done295:
 	VZEROUPPER
 	RET
 
-next262:
+next293:
 	// Exp
 	CMPQ op+0(FP), $0x00000003
-	JNE  next268
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done270
+	JNE  next301
+	CMPQ DX, $0x00000001
+	JL   done303
 
-loop269:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      96(CX), Y3
+loop302:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done305
+
+loop304:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
 	VMOVUPS      const32x8_0<>+0(SB), Y4
 	VMOVUPS      const32x8_1<>+0(SB), Y5
 	VMAXPS       Y0, Y4, Y0
@@ -4897,27 +5256,27 @@ loop269:
 	VMINPS       Y3, Y5, Y3
 	VMOVUPS      const32x8_2<>+0(SB), Y4
 	VFMADD231PS  const32x8_3<>+0(SB), Y0, Y4
-	VSUBPS       const32x8_2<>+0(SB), Y4, Y5
-	VFNMADD231PS const32x8_4<>+0(SB), Y5, Y0
-	VFNMADD231PS const32x8_5<>+0(SB), Y5, Y0
-	VPSLLD       $0x17, Y4, Y4
 	VMOVUPS      const32x8_2<>+0(SB), Y5
 	VFMADD231PS  const32x8_3<>+0(SB), Y1, Y5
-	VSUBPS       const32x8_2<>+0(SB), Y5, Y6
-	VFNMADD231PS const32x8_4<>+0(SB), Y6, Y1
-	VFNMADD231PS const32x8_5<>+0(SB), Y6, Y1
-	VPSLLD       $0x17, Y5, Y5
 	VMOVUPS      const32x8_2<>+0(SB), Y6
 	VFMADD231PS  const32x8_3<>+0(SB), Y2, Y6
-	VSUBPS       const32x8_2<>+0(SB), Y6, Y7
-	VFNMADD231PS const32x8_4<>+0(SB), Y7, Y2
-	VFNMADD231PS const32x8_5<>+0(SB), Y7, Y2
-	VPSLLD       $0x17, Y6, Y6
 	VMOVUPS      const32x8_2<>+0(SB), Y7
 	VFMADD231PS  const32x8_3<>+0(SB), Y3, Y7
-	VSUBPS       const32x8_2<>+0(SB), Y7, Y8
-	VFNMADD231PS const32x8_4<>+0(SB), Y8, Y3
-	VFNMADD231PS const32x8_5<>+0(SB), Y8, Y3
+	VSUBPS       const32x8_2<>+0(SB), Y4, Y8
+	VSUBPS       const32x8_2<>+0(SB), Y5, Y9
+	VSUBPS       const32x8_2<>+0(SB), Y6, Y10
+	VSUBPS       const32x8_2<>+0(SB), Y7, Y11
+	VFNMADD231PS const32x8_4<>+0(SB), Y8, Y0
+	VFNMADD231PS const32x8_4<>+0(SB), Y9, Y1
+	VFNMADD231PS const32x8_4<>+0(SB), Y10, Y2
+	VFNMADD231PS const32x8_4<>+0(SB), Y11, Y3
+	VFNMADD231PS const32x8_5<>+0(SB), Y8, Y0
+	VFNMADD231PS const32x8_5<>+0(SB), Y9, Y1
+	VFNMADD231PS const32x8_5<>+0(SB), Y10, Y2
+	VFNMADD231PS const32x8_5<>+0(SB), Y11, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y6, Y6
 	VPSLLD       $0x17, Y7, Y7
 	VMOVUPS      const32x8_6<>+0(SB), Y8
 	VMOVUPS      const32x8_6<>+0(SB), Y9
@@ -4961,23 +5320,24 @@ loop269:
 	VMULPS       Y6, Y2, Y2
 	VFMADD213PS  const32x8_12<>+0(SB), Y11, Y3
 	VMULPS       Y7, Y3, Y3
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop269
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop304
 
-done270:
-	CMPQ BX, $0x00000008
-	JL   done272
+done305:
+	CMPQ R9, $0x00000008
+	JL   done307
 
-loop271:
-	VMOVUPS      (CX), Y0
+loop306:
+	VMOVUPS      (SI), Y0
 	VMOVUPS      const32x8_0<>+0(SB), Y1
 	VMOVUPS      const32x8_1<>+0(SB), Y2
 	VMAXPS       Y0, Y1, Y0
@@ -5003,23 +5363,24 @@ loop271:
 	VFMADD213PS  Y3, Y0, Y2
 	VFMADD213PS  const32x8_12<>+0(SB), Y2, Y0
 	VMULPS       Y1, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop271
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop306
 
-done272:
-	CMPQ         BX, $0x00000000
-	JE           next273
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPS      32(BX)(DX*4), Y0
-	VMASKMOVPS   (CX), Y0, Y1
+done307:
+	CMPQ         R9, $0x00000000
+	JE           next308
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPS      32(R8)(DI*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
 	VMOVUPS      const32x8_0<>+0(SB), Y2
 	VMOVUPS      const32x8_1<>+0(SB), Y3
 	VMAXPS       Y1, Y2, Y1
@@ -5045,25 +5406,40 @@ done272:
 	VFMADD213PS  Y4, Y1, Y3
 	VFMADD213PS  const32x8_12<>+0(SB), Y3, Y1
 	VMULPS       Y2, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)
+	VMASKMOVPS   Y1, Y0, (BX)
 
-next273:
+next308:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop302
+
+done303:
 	VZEROUPPER
 	RET
 
-next268:
+next301:
 	// Sigmoid
 	CMPQ op+0(FP), $0x00000004
-	JNE  next274
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done276
+	JNE  next309
+	CMPQ DX, $0x00000001
+	JL   done311
 
-loop275:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      96(CX), Y3
+loop310:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done313
+
+loop312:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
 	VMOVUPS      const32x8_13<>+0(SB), Y4
 	VMOVUPS      const32x8_14<>+0(SB), Y5
 	VMAXPS       Y0, Y4, Y0
@@ -5076,85 +5452,82 @@ loop275:
 	VMINPS       Y3, Y5, Y3
 	VMOVUPS      const32x8_2<>+0(SB), Y4
 	VFMADD231PS  const32x8_15<>+0(SB), Y0, Y4
-	VSUBPS       const32x8_2<>+0(SB), Y4, Y5
-	VFNMADD231PS const32x8_16<>+0(SB), Y5, Y0
-	VFNMADD231PS const32x8_17<>+0(SB), Y5, Y0
-	VPSLLD       $0x17, Y4, Y4
 	VMOVUPS      const32x8_2<>+0(SB), Y5
 	VFMADD231PS  const32x8_15<>+0(SB), Y1, Y5
-	VSUBPS       const32x8_2<>+0(SB), Y5, Y6
-	VFNMADD231PS const32x8_16<>+0(SB), Y6, Y1
-	VFNMADD231PS const32x8_17<>+0(SB), Y6, Y1
-	VPSLLD       $0x17, Y5, Y5
 	VMOVUPS      const32x8_2<>+0(SB), Y6
 	VFMADD231PS  const32x8_15<>+0(SB), Y2, Y6
-	VSUBPS       const32x8_2<>+0(SB), Y6, Y7
-	VFNMADD231PS const32x8_16<>+0(SB), Y7, Y2
-	VFNMADD231PS const32x8_17<>+0(SB), Y7, Y2
-	VPSLLD       $0x17, Y6, Y6
 	VMOVUPS      const32x8_2<>+0(SB), Y7
 	VFMADD231PS  const32x8_15<>+0(SB), Y3, Y7
-	VSUBPS       const32x8_2<>+0(SB), Y7, Y8
-	VFNMADD231PS const32x8_16<>+0(SB), Y8, Y3
-	VFNMADD231PS const32x8_17<>+0(SB), Y8, Y3
+	VSUBPS       const32x8_2<>+0(SB), Y4, Y8
+	VSUBPS       const32x8_2<>+0(SB), Y5, Y9
+	VSUBPS       const32x8_2<>+0(SB), Y6, Y10
+	VSUBPS       const32x8_2<>+0(SB), Y7, Y11
+	VFNMADD231PS const32x8_16<>+0(SB), Y8, Y0
+	VFNMADD231PS const32x8_16<>+0(SB), Y9, Y1
+	VFNMADD231PS const32x8_16<>+0(SB), Y10, Y2
+	VFNMADD231PS const32x8_16<>+0(SB), Y11, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y6, Y6
 	VPSLLD       $0x17, Y7, Y7
 	VMULPS       Y0, Y0, Y8
-	VMOVUPS      const32x8_18<>+0(SB), Y9
-	VFMADD213PS  const32x8_12<>+0(SB), Y8, Y9
-	VMOVUPS      const32x8_8<>+0(SB), Y10
-	VFMADD213PS  const32x8_11<>+0(SB), Y8, Y10
-	VMULPS       Y10, Y0, Y0
-	VSUBPS       Y0, Y9, Y10
-	VADDPS       Y0, Y9, Y9
-	VFMADD213PS  Y9, Y10, Y4
-	VDIVPS       Y4, Y9, Y0
-	VMULPS       Y1, Y1, Y4
-	VMOVUPS      const32x8_18<>+0(SB), Y8
-	VFMADD213PS  const32x8_12<>+0(SB), Y4, Y8
-	VMOVUPS      const32x8_8<>+0(SB), Y9
-	VFMADD213PS  const32x8_11<>+0(SB), Y4, Y9
-	VMULPS       Y9, Y1, Y1
-	VSUBPS       Y1, Y8, Y9
-	VADDPS       Y1, Y8, Y8
-	VFMADD213PS  Y8, Y9, Y5
-	VDIVPS       Y5, Y8, Y1
-	VMULPS       Y2, Y2, Y4
-	VMOVUPS      const32x8_18<>+0(SB), Y5
-	VFMADD213PS  const32x8_12<>+0(SB), Y4, Y5
-	VMOVUPS      const32x8_8<>+0(SB), Y8
-	VFMADD213PS  const32x8_11<>+0(SB), Y4, Y8
-	VMULPS       Y8, Y2, Y2
-	VSUBPS       Y2, Y5, Y8
-	VADDPS       Y2, Y5, Y5
-	VFMADD213PS  Y5, Y8, Y6
-	VDIVPS       Y6, Y5, Y2
-	VMULPS       Y3, Y3, Y4
-	VMOVUPS      const32x8_18<>+0(SB), Y5
-	VFMADD213PS  const32x8_12<>+0(SB), Y4, Y5
-	VMOVUPS      const32x8_8<>+0(SB), Y6
-	VFMADD213PS  const32x8_11<>+0(SB), Y4, Y6
-	VMULPS       Y6, Y3, Y3
-	VSUBPS       Y3, Y5, Y6
-	VADDPS       Y3, Y5, Y5
-	VFMADD213PS  Y5, Y6, Y7
-	VDIVPS       Y7, Y5, Y3
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop275
+	VMULPS       Y1, Y1, Y9
+	VMULPS       Y2, Y2, Y10
+	VMULPS       Y3, Y3, Y11
+	VMOVUPS      const32x8_8<>+0(SB), Y12
+	VMOVUPS      const32x8_8<>+0(SB), Y13
+	VMOVUPS      const32x8_8<>+0(SB), Y14
+	VMOVUPS      const32x8_8<>+0(SB), Y15
+	VFMADD213PS  const32x8_11<>+0(SB), Y8, Y12
+	VFMADD213PS  const32x8_11<>+0(SB), Y9, Y13
+	VFMADD213PS  const32x8_11<>+0(SB), Y10, Y14
+	VFMADD213PS  const32x8_11<>+0(SB), Y11, Y15
+	VMULPS       Y12, Y0, Y0
+	VMULPS       Y13, Y1, Y1
+	VMULPS       Y14, Y2, Y2
+	VMULPS       Y15, Y3, Y3
+	VMOVUPS      const32x8_17<>+0(SB), Y12
+	VMOVUPS      const32x8_17<>+0(SB), Y13
+	VMOVUPS      const32x8_17<>+0(SB), Y14
+	VMOVUPS      const32x8_17<>+0(SB), Y15
+	VFMADD213PS  const32x8_12<>+0(SB), Y8, Y12
+	VFMADD213PS  const32x8_12<>+0(SB), Y9, Y13
+	VFMADD213PS  const32x8_12<>+0(SB), Y10, Y14
+	VFMADD213PS  const32x8_12<>+0(SB), Y11, Y15
+	VSUBPS       Y0, Y12, Y8
+	VADDPS       Y0, Y12, Y12
+	VFMADD213PS  Y12, Y8, Y4
+	VSUBPS       Y1, Y13, Y0
+	VADDPS       Y1, Y13, Y13
+	VFMADD213PS  Y13, Y0, Y5
+	VSUBPS       Y2, Y14, Y0
+	VADDPS       Y2, Y14, Y14
+	VFMADD213PS  Y14, Y0, Y6
+	VSUBPS       Y3, Y15, Y0
+	VADDPS       Y3, Y15, Y15
+	VFMADD213PS  Y15, Y0, Y7
+	VDIVPS       Y4, Y12, Y0
+	VDIVPS       Y5, Y13, Y1
+	VDIVPS       Y6, Y14, Y2
+	VDIVPS       Y7, Y15, Y3
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop312
 
-done276:
-	CMPQ BX, $0x00000008
-	JL   done278
+done313:
+	CMPQ R9, $0x00000008
+	JL   done315
 
-loop277:
-	VMOVUPS      (CX), Y0
+loop314:
+	VMOVUPS      (SI), Y0
 	VMOVUPS      const32x8_13<>+0(SB), Y1
 	VMOVUPS      const32x8_14<>+0(SB), Y2
 	VMAXPS       Y0, Y1, Y0
@@ -5163,35 +5536,35 @@ loop277:
 	VFMADD231PS  const32x8_15<>+0(SB), Y0, Y1
 	VSUBPS       const32x8_2<>+0(SB), Y1, Y2
 	VFNMADD231PS const32x8_16<>+0(SB), Y2, Y0
-	VFNMADD231PS const32x8_17<>+0(SB), Y2, Y0
 	VPSLLD       $0x17, Y1, Y1
 	VMULPS       Y0, Y0, Y2
-	VMOVUPS      const32x8_18<>+0(SB), Y3
+	VMOVUPS      const32x8_8<>+0(SB), Y3
+	VFMADD213PS  const32x8_11<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y0, Y0
+	VMOVUPS      const32x8_17<>+0(SB), Y3
 	VFMADD213PS  const32x8_12<>+0(SB), Y2, Y3
-	VMOVUPS      const32x8_8<>+0(SB), Y4
-	VFMADD213PS  const32x8_11<>+0(SB), Y2, Y4
-	VMULPS       Y4, Y0, Y0
-	VSUBPS       Y0, Y3, Y4
+	VSUBPS       Y0, Y3, Y2
 	VADDPS       Y0, Y3, Y3
-	VFMADD213PS  Y3, Y4, Y1
+	VFMADD213PS  Y3, Y2, Y1
 	VDIVPS       Y1, Y3, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop277
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop314
 
-done278:
-	CMPQ         BX, $0x00000000
-	JE           next279
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPS      32(BX)(DX*4), Y0
-	VMASKMOVPS   (CX), Y0, Y1
+done315:
+	CMPQ         R9, $0x00000000
+	JE           next316
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPS      32(R8)(DI*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
 	VMOVUPS      const32x8_13<>+0(SB), Y2
 	VMOVUPS      const32x8_14<>+0(SB), Y3
 	VMAXPS       Y1, Y2, Y1
@@ -5200,39 +5573,53 @@ done278:
 	VFMADD231PS  const32x8_15<>+0(SB), Y1, Y2
 	VSUBPS       const32x8_2<>+0(SB), Y2, Y3
 	VFNMADD231PS const32x8_16<>+0(SB), Y3, Y1
-	VFNMADD231PS const32x8_17<>+0(SB), Y3, Y1
 	VPSLLD       $0x17, Y2, Y2
 	VMULPS       Y1, Y1, Y3
-	VMOVUPS      const32x8_18<>+0(SB), Y4
+	VMOVUPS      const32x8_8<>+0(SB), Y4
+	VFMADD213PS  const32x8_11<>+0(SB), Y3, Y4
+	VMULPS       Y4, Y1, Y1
+	VMOVUPS      const32x8_17<>+0(SB), Y4
 	VFMADD213PS  const32x8_12<>+0(SB), Y3, Y4
-	VMOVUPS      const32x8_8<>+0(SB), Y5
-	VFMADD213PS  const32x8_11<>+0(SB), Y3, Y5
-	VMULPS       Y5, Y1, Y1
-	VSUBPS       Y1, Y4, Y5
+	VSUBPS       Y1, Y4, Y3
 	VADDPS       Y1, Y4, Y4
-	VFMADD213PS  Y4, Y5, Y2
+	VFMADD213PS  Y4, Y3, Y2
 	VDIVPS       Y2, Y4, Y1
-	VMASKMOVPS   Y1, Y0, (AX)
+	VMASKMOVPS   Y1, Y0, (BX)
 
-next279:
+next316:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop310
+
+done311:
 	VZEROUPPER
 	RET
 
-next274:
+next309:
 	// Tanh
 	CMPQ op+0(FP), $0x00000005
-	JNE  next280
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done282
+	JNE  next317
+	CMPQ DX, $0x00000001
+	JL   done319
 
-loop281:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      96(CX), Y3
-	VMOVUPS      const32x8_19<>+0(SB), Y4
-	VMOVUPS      const32x8_20<>+0(SB), Y5
+loop318:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done321
+
+loop320:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      const32x8_18<>+0(SB), Y4
+	VMOVUPS      const32x8_19<>+0(SB), Y5
 	VMAXPS       Y0, Y4, Y0
 	VMINPS       Y0, Y5, Y0
 	VMAXPS       Y1, Y4, Y1
@@ -5247,27 +5634,27 @@ loop281:
 	VADDPS       Y3, Y3, Y3
 	VMOVUPS      const32x8_2<>+0(SB), Y4
 	VFMADD231PS  const32x8_3<>+0(SB), Y0, Y4
-	VSUBPS       const32x8_2<>+0(SB), Y4, Y5
-	VFNMADD231PS const32x8_4<>+0(SB), Y5, Y0
-	VFNMADD231PS const32x8_5<>+0(SB), Y5, Y0
-	VPSLLD       $0x17, Y4, Y4
 	VMOVUPS      const32x8_2<>+0(SB), Y5
 	VFMADD231PS  const32x8_3<>+0(SB), Y1, Y5
-	VSUBPS       const32x8_2<>+0(SB), Y5, Y6
-	VFNMADD231PS const32x8_4<>+0(SB), Y6, Y1
-	VFNMADD231PS const32x8_5<>+0(SB), Y6, Y1
-	VPSLLD       $0x17, Y5, Y5
 	VMOVUPS      const32x8_2<>+0(SB), Y6
 	VFMADD231PS  const32x8_3<>+0(SB), Y2, Y6
-	VSUBPS       const32x8_2<>+0(SB), Y6, Y7
-	VFNMADD231PS const32x8_4<>+0(SB), Y7, Y2
-	VFNMADD231PS const32x8_5<>+0(SB), Y7, Y2
-	VPSLLD       $0x17, Y6, Y6
 	VMOVUPS      const32x8_2<>+0(SB), Y7
 	VFMADD231PS  const32x8_3<>+0(SB), Y3, Y7
-	VSUBPS       const32x8_2<>+0(SB), Y7, Y8
-	VFNMADD231PS const32x8_4<>+0(SB), Y8, Y3
-	VFNMADD231PS const32x8_5<>+0(SB), Y8, Y3
+	VSUBPS       const32x8_2<>+0(SB), Y4, Y8
+	VSUBPS       const32x8_2<>+0(SB), Y5, Y9
+	VSUBPS       const32x8_2<>+0(SB), Y6, Y10
+	VSUBPS       const32x8_2<>+0(SB), Y7, Y11
+	VFNMADD231PS const32x8_4<>+0(SB), Y8, Y0
+	VFNMADD231PS const32x8_4<>+0(SB), Y9, Y1
+	VFNMADD231PS const32x8_4<>+0(SB), Y10, Y2
+	VFNMADD231PS const32x8_4<>+0(SB), Y11, Y3
+	VFNMADD231PS const32x8_5<>+0(SB), Y8, Y0
+	VFNMADD231PS const32x8_5<>+0(SB), Y9, Y1
+	VFNMADD231PS const32x8_5<>+0(SB), Y10, Y2
+	VFNMADD231PS const32x8_5<>+0(SB), Y11, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y5, Y5
+	VPSLLD       $0x17, Y6, Y6
 	VPSLLD       $0x17, Y7, Y7
 	VMOVUPS      const32x8_6<>+0(SB), Y8
 	VMOVUPS      const32x8_6<>+0(SB), Y9
@@ -5306,42 +5693,43 @@ loop281:
 	VMULPS       Y8, Y0, Y0
 	VSUBPS       const32x8_12<>+0(SB), Y4, Y8
 	VFMADD213PS  Y8, Y4, Y0
-	VADDPS       const32x8_21<>+0(SB), Y0, Y8
+	VADDPS       const32x8_20<>+0(SB), Y0, Y8
 	VDIVPS       Y8, Y0, Y0
 	VMULPS       Y9, Y1, Y1
 	VSUBPS       const32x8_12<>+0(SB), Y5, Y9
 	VFMADD213PS  Y9, Y5, Y1
-	VADDPS       const32x8_21<>+0(SB), Y1, Y9
+	VADDPS       const32x8_20<>+0(SB), Y1, Y9
 	VDIVPS       Y9, Y1, Y1
 	VMULPS       Y10, Y2, Y2
 	VSUBPS       const32x8_12<>+0(SB), Y6, Y10
 	VFMADD213PS  Y10, Y6, Y2
-	VADDPS       const32x8_21<>+0(SB), Y2, Y10
+	VADDPS       const32x8_20<>+0(SB), Y2, Y10
 	VDIVPS       Y10, Y2, Y2
 	VMULPS       Y11, Y3, Y3
 	VSUBPS       const32x8_12<>+0(SB), Y7, Y11
 	VFMADD213PS  Y11, Y7, Y3
-	VADDPS       const32x8_21<>+0(SB), Y3, Y11
+	VADDPS       const32x8_20<>+0(SB), Y3, Y11
 	VDIVPS       Y11, Y3, Y3
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      Y3, 96(AX)
-	ADDQ         $0x00000080, AX
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000080, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop281
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	VMOVUPS      Y3, 96(BX)
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	ADDQ         $0x00000080, DI
+	ADDQ         $0x00000080, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop320
 
-done282:
-	CMPQ BX, $0x00000008
-	JL   done284
+done321:
+	CMPQ R9, $0x00000008
+	JL   done323
 
-loop283:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      const32x8_19<>+0(SB), Y1
-	VMOVUPS      const32x8_20<>+0(SB), Y2
+loop322:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      const32x8_18<>+0(SB), Y1
+	VMOVUPS      const32x8_19<>+0(SB), Y2
 	VMAXPS       Y0, Y1, Y0
 	VMINPS       Y0, Y2, Y0
 	VADDPS       Y0, Y0, Y0
@@ -5367,27 +5755,28 @@ loop283:
 	VMULPS       Y2, Y0, Y0
 	VSUBPS       const32x8_12<>+0(SB), Y1, Y2
 	VFMADD213PS  Y2, Y1, Y0
-	VADDPS       const32x8_21<>+0(SB), Y0, Y2
+	VADDPS       const32x8_20<>+0(SB), Y0, Y2
 	VDIVPS       Y2, Y0, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop283
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop322
 
-done284:
-	CMPQ         BX, $0x00000000
-	JE           next285
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	LEAQ         masks<>+0(SB), BX
-	NEGQ         DX
-	VMOVUPS      32(BX)(DX*4), Y0
-	VMASKMOVPS   (CX), Y0, Y1
-	VMOVUPS      const32x8_19<>+0(SB), Y2
-	VMOVUPS      const32x8_20<>+0(SB), Y3
+done323:
+	CMPQ         R9, $0x00000000
+	JE           next324
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPS      32(R8)(DI*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VMOVUPS      const32x8_18<>+0(SB), Y2
+	VMOVUPS      const32x8_19<>+0(SB), Y3
 	VMAXPS       Y1, Y2, Y1
 	VMINPS       Y1, Y3, Y1
 	VADDPS       Y1, Y1, Y1
@@ -5413,114 +5802,146 @@ done284:
 	VMULPS       Y3, Y1, Y1
 	VSUBPS       const32x8_12<>+0(SB), Y2, Y3
 	VFMADD213PS  Y3, Y2, Y1
-	VADDPS       const32x8_21<>+0(SB), Y1, Y3
+	VADDPS       const32x8_20<>+0(SB), Y1, Y3
 	VDIVPS       Y3, Y1, Y1
-	VMASKMOVPS   Y1, Y0, (AX)
+	VMASKMOVPS   Y1, Y0, (BX)
 
-next285:
+next324:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop318
+
+done319:
 	VZEROUPPER
 	RET
 
-next280:
+next317:
 	// Sqrt
 	CMPQ op+0(FP), $0x00000006
-	JNE  next286
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done288
+	JNE  next325
+	CMPQ DX, $0x00000001
+	JL   done327
 
-loop287:
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	VMOVUPS 64(CX), Y2
-	VMOVUPS 96(CX), Y3
+loop326:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done329
+
+loop328:
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y2
+	VMOVUPS 96(SI), Y3
 	VSQRTPS Y0, Y0
 	VSQRTPS Y1, Y1
 	VSQRTPS Y2, Y2
 	VSQRTPS Y3, Y3
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	ADDQ    $0x00000080, AX
-	ADDQ    $0x00000080, CX
-	ADDQ    $0x00000080, DX
-	SUBQ    $0x00000020, BX
-	CMPQ    BX, $0x00000020
-	JGE     loop287
+	VMOVUPS Y0, (BX)
+	VMOVUPS Y1, 32(BX)
+	VMOVUPS Y2, 64(BX)
+	VMOVUPS Y3, 96(BX)
+	ADDQ    $0x00000080, BX
+	ADDQ    $0x00000080, SI
+	ADDQ    $0x00000080, DI
+	ADDQ    $0x00000080, R8
+	SUBQ    $0x00000020, R9
+	CMPQ    R9, $0x00000020
+	JGE     loop328
 
-done288:
-	CMPQ BX, $0x00000008
-	JL   done290
+done329:
+	CMPQ R9, $0x00000008
+	JL   done331
 
-loop289:
-	VMOVUPS (CX), Y0
+loop330:
+	VMOVUPS (SI), Y0
 	VSQRTPS Y0, Y0
-	VMOVUPS Y0, (AX)
-	ADDQ    $0x00000020, AX
-	ADDQ    $0x00000020, CX
-	ADDQ    $0x00000020, DX
-	SUBQ    $0x00000008, BX
-	CMPQ    BX, $0x00000008
-	JGE     loop289
+	VMOVUPS Y0, (BX)
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	ADDQ    $0x00000020, DI
+	ADDQ    $0x00000020, R8
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop330
 
-done290:
-	CMPQ       BX, $0x00000000
-	JE         next291
-	MOVQ       BX, DX
-	SUBQ       $0x00000000, DX
-	LEAQ       masks<>+0(SB), BX
-	NEGQ       DX
-	VMOVUPS    32(BX)(DX*4), Y0
-	VMASKMOVPS (CX), Y0, Y1
+done331:
+	CMPQ       R9, $0x00000000
+	JE         next332
+	MOVQ       R9, DI
+	SUBQ       $0x00000000, DI
+	LEAQ       masks<>+0(SB), R8
+	NEGQ       DI
+	VMOVUPS    32(R8)(DI*4), Y0
+	VMASKMOVPS (SI), Y0, Y1
 	VSQRTPS    Y1, Y1
-	VMASKMOVPS Y1, Y0, (AX)
+	VMASKMOVPS Y1, Y0, (BX)
 
-next291:
+next332:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop326
+
+done327:
 	VZEROUPPER
 	RET
 
-next286:
+next325:
 	// AddMatern
 	CMPQ op+0(FP), $0x00000007
-	JNE  next292
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000018
-	JL   done294
+	JNE  next333
+	CMPQ DX, $0x00000001
+	JL   done335
 
-loop293:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      32(CX), Y1
-	VMOVUPS      64(CX), Y2
-	VMOVUPS      const32x8_22<>+0(SB), Y3
-	VMOVUPS      const32x8_23<>+0(SB), Y4
+loop334:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000018
+	JL   done337
+
+loop336:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      const32x8_21<>+0(SB), Y3
+	VMOVUPS      const32x8_22<>+0(SB), Y4
 	VMAXPS       Y0, Y3, Y0
 	VMINPS       Y0, Y4, Y0
 	VMAXPS       Y1, Y3, Y1
 	VMINPS       Y1, Y4, Y1
 	VMAXPS       Y2, Y3, Y2
 	VMINPS       Y2, Y4, Y2
-	VBROADCASTSS a+40(FP), Y3
-	VBROADCASTSS c+48(FP), Y4
+	VBROADCASTSS a+72(FP), Y3
+	VBROADCASTSS c+80(FP), Y4
 	VFMADD231PS  Y4, Y0, Y3
 	VSQRTPS      Y0, Y0
-	VBROADCASTSS b+44(FP), Y4
+	VBROADCASTSS b+76(FP), Y4
 	VFMADD231PS  Y4, Y0, Y3
-	VBROADCASTSS a+40(FP), Y4
-	VBROADCASTSS c+48(FP), Y5
+	VBROADCASTSS a+72(FP), Y4
+	VBROADCASTSS c+80(FP), Y5
 	VFMADD231PS  Y5, Y1, Y4
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS b+44(FP), Y5
+	VBROADCASTSS b+76(FP), Y5
 	VFMADD231PS  Y5, Y1, Y4
-	VBROADCASTSS a+40(FP), Y5
-	VBROADCASTSS c+48(FP), Y6
+	VBROADCASTSS a+72(FP), Y5
+	VBROADCASTSS c+80(FP), Y6
 	VFMADD231PS  Y6, Y2, Y5
 	VSQRTPS      Y2, Y2
-	VBROADCASTSS b+44(FP), Y6
+	VBROADCASTSS b+76(FP), Y6
 	VFMADD231PS  Y6, Y2, Y5
-	VXORPS       const32x8_24<>+0(SB), Y0, Y0
-	VXORPS       const32x8_24<>+0(SB), Y1, Y1
-	VXORPS       const32x8_24<>+0(SB), Y2, Y2
+	VXORPS       const32x8_23<>+0(SB), Y0, Y0
+	VXORPS       const32x8_23<>+0(SB), Y1, Y1
+	VXORPS       const32x8_23<>+0(SB), Y2, Y2
 	VMOVUPS      const32x8_0<>+0(SB), Y6
 	VMOVUPS      const32x8_1<>+0(SB), Y7
 	VMAXPS       Y0, Y6, Y0
@@ -5531,21 +5952,21 @@ loop293:
 	VMINPS       Y2, Y7, Y2
 	VMOVUPS      const32x8_2<>+0(SB), Y6
 	VFMADD231PS  const32x8_3<>+0(SB), Y0, Y6
-	VSUBPS       const32x8_2<>+0(SB), Y6, Y7
-	VFNMADD231PS const32x8_4<>+0(SB), Y7, Y0
-	VFNMADD231PS const32x8_5<>+0(SB), Y7, Y0
-	VPSLLD       $0x17, Y6, Y6
 	VMOVUPS      const32x8_2<>+0(SB), Y7
 	VFMADD231PS  const32x8_3<>+0(SB), Y1, Y7
-	VSUBPS       const32x8_2<>+0(SB), Y7, Y8
-	VFNMADD231PS const32x8_4<>+0(SB), Y8, Y1
-	VFNMADD231PS const32x8_5<>+0(SB), Y8, Y1
-	VPSLLD       $0x17, Y7, Y7
 	VMOVUPS      const32x8_2<>+0(SB), Y8
 	VFMADD231PS  const32x8_3<>+0(SB), Y2, Y8
-	VSUBPS       const32x8_2<>+0(SB), Y8, Y9
-	VFNMADD231PS const32x8_4<>+0(SB), Y9, Y2
-	VFNMADD231PS const32x8_5<>+0(SB), Y9, Y2
+	VSUBPS       const32x8_2<>+0(SB), Y6, Y9
+	VSUBPS       const32x8_2<>+0(SB), Y7, Y10
+	VSUBPS       const32x8_2<>+0(SB), Y8, Y11
+	VFNMADD231PS const32x8_4<>+0(SB), Y9, Y0
+	VFNMADD231PS const32x8_4<>+0(SB), Y10, Y1
+	VFNMADD231PS const32x8_4<>+0(SB), Y11, Y2
+	VFNMADD231PS const32x8_5<>+0(SB), Y9, Y0
+	VFNMADD231PS const32x8_5<>+0(SB), Y10, Y1
+	VFNMADD231PS const32x8_5<>+0(SB), Y11, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y7, Y7
 	VPSLLD       $0x17, Y8, Y8
 	VMOVUPS      const32x8_6<>+0(SB), Y9
 	VMOVUPS      const32x8_6<>+0(SB), Y10
@@ -5580,39 +6001,40 @@ loop293:
 	VMULPS       Y7, Y1, Y1
 	VFMADD213PS  const32x8_12<>+0(SB), Y11, Y2
 	VMULPS       Y8, Y2, Y2
-	VMOVUPS      (DX), Y6
-	VMOVUPS      32(DX), Y7
-	VMOVUPS      64(DX), Y8
+	VMOVUPS      (DI), Y6
+	VMOVUPS      32(DI), Y7
+	VMOVUPS      64(DI), Y8
 	VFMADD213PS  Y6, Y3, Y0
 	VFMADD213PS  Y7, Y4, Y1
 	VFMADD213PS  Y8, Y5, Y2
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      Y2, 64(AX)
-	ADDQ         $0x00000060, AX
-	ADDQ         $0x00000060, CX
-	ADDQ         $0x00000060, DX
-	SUBQ         $0x00000018, BX
-	CMPQ         BX, $0x00000018
-	JGE          loop293
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x00000060, SI
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x00000060, R8
+	SUBQ         $0x00000018, R9
+	CMPQ         R9, $0x00000018
+	JGE          loop336
 
-done294:
-	CMPQ BX, $0x00000008
-	JL   done296
+done337:
+	CMPQ R9, $0x00000008
+	JL   done339
 
-loop295:
-	VMOVUPS      (CX), Y0
-	VMOVUPS      const32x8_22<>+0(SB), Y1
-	VMOVUPS      const32x8_23<>+0(SB), Y2
+loop338:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      const32x8_21<>+0(SB), Y1
+	VMOVUPS      const32x8_22<>+0(SB), Y2
 	VMAXPS       Y0, Y1, Y0
 	VMINPS       Y0, Y2, Y0
-	VBROADCASTSS a+40(FP), Y1
-	VBROADCASTSS c+48(FP), Y2
+	VBROADCASTSS a+72(FP), Y1
+	VBROADCASTSS c+80(FP), Y2
 	VFMADD231PS  Y2, Y0, Y1
 	VSQRTPS      Y0, Y0
-	VBROADCASTSS b+44(FP), Y2
+	VBROADCASTSS b+76(FP), Y2
 	VFMADD231PS  Y2, Y0, Y1
-	VXORPS       const32x8_24<>+0(SB), Y0, Y0
+	VXORPS       const32x8_23<>+0(SB), Y0, Y0
 	VMOVUPS      const32x8_0<>+0(SB), Y2
 	VMOVUPS      const32x8_1<>+0(SB), Y3
 	VMAXPS       Y0, Y2, Y0
@@ -5638,35 +6060,37 @@ loop295:
 	VFMADD213PS  Y4, Y0, Y3
 	VFMADD213PS  const32x8_12<>+0(SB), Y3, Y0
 	VMULPS       Y2, Y0, Y0
-	VMOVUPS      (DX), Y2
+	VMOVUPS      (DI), Y2
 	VFMADD213PS  Y2, Y1, Y0
-	VMOVUPS      Y0, (AX)
-	ADDQ         $0x00000020, AX
-	ADDQ         $0x00000020, CX
-	ADDQ         $0x00000020, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop295
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop338
 
-done296:
-	CMPQ         BX, $0x00000000
-	JE           next297
-	SUBQ         $0x00000000, BX
-	LEAQ         masks<>+0(SB), SI
-	NEGQ         BX
-	VMOVUPS      32(SI)(BX*4), Y0
-	VMASKMOVPS   (CX), Y0, Y1
-	VMOVUPS      const32x8_22<>+0(SB), Y2
-	VMOVUPS      const32x8_23<>+0(SB), Y3
+done339:
+	CMPQ         R9, $0x00000000
+	JE           next340
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	LEAQ         masks<>+0(SB), R9
+	NEGQ         R8
+	VMOVUPS      32(R9)(R8*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VMOVUPS      const32x8_21<>+0(SB), Y2
+	VMOVUPS      const32x8_22<>+0(SB), Y3
 	VMAXPS       Y1, Y2, Y1
 	VMINPS       Y1, Y3, Y1
-	VBROADCASTSS a+40(FP), Y2
-	VBROADCASTSS c+48(FP), Y3
+	VBROADCASTSS a+72(FP), Y2
+	VBROADCASTSS c+80(FP), Y3
 	VFMADD231PS  Y3, Y1, Y2
 	VSQRTPS      Y1, Y1
-	VBROADCASTSS b+44(FP), Y3
+	VBROADCASTSS b+76(FP), Y3
 	VFMADD231PS  Y3, Y1, Y2
-	VXORPS       const32x8_24<>+0(SB), Y1, Y1
+	VXORPS       const32x8_23<>+0(SB), Y1, Y1
 	VMOVUPS      const32x8_0<>+0(SB), Y3
 	VMOVUPS      const32x8_1<>+0(SB), Y4
 	VMAXPS       Y1, Y3, Y1
@@ -5692,15 +6116,125 @@ done296:
 	VFMADD213PS  Y5, Y1, Y4
 	VFMADD213PS  const32x8_12<>+0(SB), Y4, Y1
 	VMULPS       Y3, Y1, Y1
-	VMASKMOVPS   (DX), Y0, Y3
+	VMASKMOVPS   (DI), Y0, Y3
 	VFMADD213PS  Y3, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (AX)
+	VMASKMOVPS   Y1, Y0, (BX)
 
-next297:
+next340:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop334
+
+done335:
 	VZEROUPPER
 	RET
 
-next292:
+next333:
+	// Standardise
+	CMPQ op+0(FP), $0x00000008
+	JNE  next341
+	CMPQ DX, $0x00000001
+	JL   done343
+
+loop342:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000018
+	JL   done345
+
+loop344:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      (DI), Y3
+	VMOVUPS      32(DI), Y4
+	VMOVUPS      64(DI), Y5
+	VSUBPS       Y3, Y0, Y0
+	VSUBPS       Y4, Y1, Y1
+	VSUBPS       Y5, Y2, Y2
+	VMOVUPS      (R8), Y3
+	VMOVUPS      32(R8), Y4
+	VMOVUPS      64(R8), Y5
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y5, Y2, Y2
+	VBROADCASTSS a+72(FP), Y3
+	VBROADCASTSS b+76(FP), Y4
+	VMAXPS       Y0, Y3, Y0
+	VMINPS       Y0, Y4, Y0
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y4, Y1
+	VMAXPS       Y2, Y3, Y2
+	VMINPS       Y2, Y4, Y2
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x00000060, SI
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x00000060, R8
+	SUBQ         $0x00000018, R9
+	CMPQ         R9, $0x00000018
+	JGE          loop344
+
+done345:
+	CMPQ R9, $0x00000008
+	JL   done347
+
+loop346:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      (DI), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      (R8), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS a+72(FP), Y1
+	VBROADCASTSS b+76(FP), Y2
+	VMAXPS       Y0, Y1, Y0
+	VMINPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop346
+
+done347:
+	CMPQ         R9, $0x00000000
+	JE           next348
+	SUBQ         $0x00000000, R9
+	LEAQ         masks<>+0(SB), R10
+	NEGQ         R9
+	VMOVUPS      32(R10)(R9*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VMASKMOVPS   (DI), Y0, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMASKMOVPS   (R8), Y0, Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS a+72(FP), Y2
+	VBROADCASTSS b+76(FP), Y3
+	VMAXPS       Y1, Y2, Y1
+	VMINPS       Y1, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
+
+next348:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop342
+
+done343:
+	VZEROUPPER
+	RET
+
+next341:
 	VZEROUPPER
 	RET
 
@@ -5800,59 +6334,133 @@ DATA const32x8_15<>+16(SB)/8, $0xbfb8aa3bbfb8aa3b
 DATA const32x8_15<>+24(SB)/8, $0xbfb8aa3bbfb8aa3b
 GLOBL const32x8_15<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_16<>+0(SB)/8, $0xbf318000bf318000
-DATA const32x8_16<>+8(SB)/8, $0xbf318000bf318000
-DATA const32x8_16<>+16(SB)/8, $0xbf318000bf318000
-DATA const32x8_16<>+24(SB)/8, $0xbf318000bf318000
+DATA const32x8_16<>+0(SB)/8, $0xbf317218bf317218
+DATA const32x8_16<>+8(SB)/8, $0xbf317218bf317218
+DATA const32x8_16<>+16(SB)/8, $0xbf317218bf317218
+DATA const32x8_16<>+24(SB)/8, $0xbf317218bf317218
 GLOBL const32x8_16<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_17<>+0(SB)/8, $0x395e8083395e8083
-DATA const32x8_17<>+8(SB)/8, $0x395e8083395e8083
-DATA const32x8_17<>+16(SB)/8, $0x395e8083395e8083
-DATA const32x8_17<>+24(SB)/8, $0x395e8083395e8083
+DATA const32x8_17<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x8_17<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x8_17<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x8_17<>+24(SB)/8, $0x3dcccccd3dcccccd
 GLOBL const32x8_17<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_18<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x8_18<>+8(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x8_18<>+16(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x8_18<>+24(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x8_18<>+0(SB)/8, $0xc1200000c1200000
+DATA const32x8_18<>+8(SB)/8, $0xc1200000c1200000
+DATA const32x8_18<>+16(SB)/8, $0xc1200000c1200000
+DATA const32x8_18<>+24(SB)/8, $0xc1200000c1200000
 GLOBL const32x8_18<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_19<>+0(SB)/8, $0xc1200000c1200000
-DATA const32x8_19<>+8(SB)/8, $0xc1200000c1200000
-DATA const32x8_19<>+16(SB)/8, $0xc1200000c1200000
-DATA const32x8_19<>+24(SB)/8, $0xc1200000c1200000
+DATA const32x8_19<>+0(SB)/8, $0x4120000041200000
+DATA const32x8_19<>+8(SB)/8, $0x4120000041200000
+DATA const32x8_19<>+16(SB)/8, $0x4120000041200000
+DATA const32x8_19<>+24(SB)/8, $0x4120000041200000
 GLOBL const32x8_19<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_20<>+0(SB)/8, $0x4120000041200000
-DATA const32x8_20<>+8(SB)/8, $0x4120000041200000
-DATA const32x8_20<>+16(SB)/8, $0x4120000041200000
-DATA const32x8_20<>+24(SB)/8, $0x4120000041200000
+DATA const32x8_20<>+0(SB)/8, $0x4000000040000000
+DATA const32x8_20<>+8(SB)/8, $0x4000000040000000
+DATA const32x8_20<>+16(SB)/8, $0x4000000040000000
+DATA const32x8_20<>+24(SB)/8, $0x4000000040000000
 GLOBL const32x8_20<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_21<>+0(SB)/8, $0x4000000040000000
-DATA const32x8_21<>+8(SB)/8, $0x4000000040000000
-DATA const32x8_21<>+16(SB)/8, $0x4000000040000000
-DATA const32x8_21<>+24(SB)/8, $0x4000000040000000
+DATA const32x8_21<>+0(SB)/8, $0x0000000000000000
+DATA const32x8_21<>+8(SB)/8, $0x0000000000000000
+DATA const32x8_21<>+16(SB)/8, $0x0000000000000000
+DATA const32x8_21<>+24(SB)/8, $0x0000000000000000
 GLOBL const32x8_21<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_22<>+0(SB)/8, $0x0000000000000000
-DATA const32x8_22<>+8(SB)/8, $0x0000000000000000
-DATA const32x8_22<>+16(SB)/8, $0x0000000000000000
-DATA const32x8_22<>+24(SB)/8, $0x0000000000000000
+DATA const32x8_22<>+0(SB)/8, $0x4974240049742400
+DATA const32x8_22<>+8(SB)/8, $0x4974240049742400
+DATA const32x8_22<>+16(SB)/8, $0x4974240049742400
+DATA const32x8_22<>+24(SB)/8, $0x4974240049742400
 GLOBL const32x8_22<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_23<>+0(SB)/8, $0x4974240049742400
-DATA const32x8_23<>+8(SB)/8, $0x4974240049742400
-DATA const32x8_23<>+16(SB)/8, $0x4974240049742400
-DATA const32x8_23<>+24(SB)/8, $0x4974240049742400
+DATA const32x8_23<>+0(SB)/8, $0x8000000080000000
+DATA const32x8_23<>+8(SB)/8, $0x8000000080000000
+DATA const32x8_23<>+16(SB)/8, $0x8000000080000000
+DATA const32x8_23<>+24(SB)/8, $0x8000000080000000
 GLOBL const32x8_23<>(SB), RODATA|NOPTR, $32
 
-DATA const32x8_24<>+0(SB)/8, $0x8000000080000000
-DATA const32x8_24<>+8(SB)/8, $0x8000000080000000
-DATA const32x8_24<>+16(SB)/8, $0x8000000080000000
-DATA const32x8_24<>+24(SB)/8, $0x8000000080000000
-GLOBL const32x8_24<>(SB), RODATA|NOPTR, $32
+// func eliminate32x8(first *float32, step int, n int, factors *float32)
+// Requires: AVX, FMA3
+TEXT ·eliminate32x8(SB), NOSPLIT, $0-32
+	MOVQ         first+0(FP), AX
+	MOVQ         step+8(FP), CX
+	LEAQ         (AX)(CX*1), DX
+	LEAQ         (DX)(CX*1), BX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         factors+24(FP), SI
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 16(SI), Y1
+	VBROADCASTSS 20(SI), Y2
+	VBROADCASTSS 32(SI), Y3
+	VBROADCASTSS 36(SI), Y4
+	VBROADCASTSS 40(SI), Y5
+	VBROADCASTSS 48(SI), Y6
+	VBROADCASTSS 52(SI), Y7
+	VBROADCASTSS 56(SI), Y8
+	VBROADCASTSS 60(SI), Y9
+	MOVQ         n+16(FP), SI
+	CMPQ         SI, $0x00000008
+	JL           done350
+
+loop349:
+	VMOVUPS      (AX), Y10
+	VMULPS       Y0, Y10, Y10
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      (DX), Y11
+	VFNMADD231PS Y1, Y10, Y11
+	VMULPS       Y2, Y11, Y11
+	VMOVUPS      Y11, (DX)
+	VMOVUPS      (BX), Y12
+	VFNMADD231PS Y3, Y10, Y12
+	VFNMADD231PS Y4, Y11, Y12
+	VMULPS       Y5, Y12, Y12
+	VMOVUPS      Y12, (BX)
+	VMOVUPS      (CX), Y13
+	VFNMADD231PS Y6, Y10, Y13
+	VFNMADD231PS Y7, Y11, Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMULPS       Y9, Y13, Y13
+	VMOVUPS      Y13, (CX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x00000008, SI
+	CMPQ         SI, $0x00000008
+	JGE          loop349
+
+done350:
+	CMPQ         SI, $0x00000000
+	JE           next351
+	SUBQ         $0x00000000, SI
+	LEAQ         masks<>+0(SB), DI
+	NEGQ         SI
+	VMOVUPS      32(DI)(SI*4), Y10
+	VMASKMOVPS   (AX), Y10, Y11
+	VMULPS       Y0, Y11, Y11
+	VMASKMOVPS   Y11, Y10, (AX)
+	VMASKMOVPS   (DX), Y10, Y0
+	VFNMADD231PS Y1, Y11, Y0
+	VMULPS       Y2, Y0, Y0
+	VMASKMOVPS   Y0, Y10, (DX)
+	VMASKMOVPS   (BX), Y10, Y1
+	VFNMADD231PS Y3, Y11, Y1
+	VFNMADD231PS Y4, Y0, Y1
+	VMULPS       Y5, Y1, Y1
+	VMASKMOVPS   Y1, Y10, (BX)
+	VMASKMOVPS   (CX), Y10, Y2
+	VFNMADD231PS Y6, Y11, Y2
+	VFNMADD231PS Y7, Y0, Y2
+	VFNMADD231PS Y8, Y1, Y2
+	VMULPS       Y9, Y2, Y2
+	VMASKMOVPS   Y2, Y10, (CX)
+
+next351:
+	VZEROUPPER
+	RET
 
 // func reduce32x8(op int, dst *float32, x *float32, y *float32, xRow int, yRow int, rows int, n int)
 // Requires: AVX, FMA3
@@ -5862,22 +6470,22 @@ TEXT ·reduce32x8(SB), NOSPLIT, $0-64
 	MOVQ y+24(FP), DX
 	MOVQ rows+48(FP), BX
 	CMPQ op+0(FP), $0x00000000
-	JNE  next298
+	JNE  next352
 	CMPQ BX, $0x00000001
-	JL   done300
+	JL   done354
 
-loop299:
+loop353:
+	MOVQ   CX, SI
+	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   CX, SI
-	MOVQ   DX, DI
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000020
-	JL     done302
+	JL     done356
 
-loop301:
+loop355:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5894,13 +6502,13 @@ loop301:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop301
+	JGE         loop355
 
-done302:
+done356:
 	CMPQ R8, $0x00000008
-	JL   done304
+	JL   done358
 
-loop303:
+loop357:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5908,11 +6516,11 @@ loop303:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000008, R8
 	CMPQ        R8, $0x00000008
-	JGE         loop303
+	JGE         loop357
 
-done304:
+done358:
 	CMPQ        R8, $0x00000000
-	JE          next305
+	JE          next359
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -5921,7 +6529,7 @@ done304:
 	VMASKMOVPS  (DI), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-next305:
+next359:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -5936,28 +6544,28 @@ next305:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop299
+	JGE          loop353
 
-done300:
+done354:
 	VZEROUPPER
 	RET
 
-next298:
+next352:
 	CMPQ BX, $0x00000001
-	JL   done307
+	JL   done361
 
-loop306:
+loop360:
+	MOVQ   CX, SI
+	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   CX, SI
-	MOVQ   DX, DI
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000020
-	JL     done309
+	JL     done363
 
-loop308:
+loop362:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VSUBPS      Y5, Y4, Y4
@@ -5978,13 +6586,13 @@ loop308:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop308
+	JGE         loop362
 
-done309:
+done363:
 	CMPQ R8, $0x00000008
-	JL   done311
+	JL   done365
 
-loop310:
+loop364:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VSUBPS      Y5, Y4, Y4
@@ -5993,11 +6601,11 @@ loop310:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000008, R8
 	CMPQ        R8, $0x00000008
-	JGE         loop310
+	JGE         loop364
 
-done311:
+done365:
 	CMPQ        R8, $0x00000000
-	JE          next312
+	JE          next366
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -6007,7 +6615,7 @@ done311:
 	VSUBPS      Y4, Y5, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-next312:
+next366:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -6022,9 +6630,9 @@ next312:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop306
+	JGE          loop360
 
-done307:
+done361:
 	VZEROUPPER
 	RET
 
@@ -6039,20 +6647,20 @@ TEXT ·panel64x8(SB), NOSPLIT, $0-112
 	MOVQ   rightRow+64(FP), R8
 	LEAQ   (BX)(BX*2), SI
 	CMPQ   distance+96(FP), $0x00000000
-	JNE    next313
+	JNE    next367
 	CMPQ   cols+80(FP), $0x00000030
-	JNE    next314
+	JNE    next368
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
-term315:
+term369:
 	VMOVUPD      (R9), Z6
 	VMOVUPD      64(R9), Z7
 	VMOVUPD      128(R9), Z8
@@ -6069,7 +6677,7 @@ term315:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term315
+	JNZ          term369
 	VBROADCASTSD scale+104(FP), Z6
 	VMOVUPD      (CX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -6095,14 +6703,14 @@ term315:
 	VZEROUPPER
 	RET
 
-next314:
+next368:
 	CMPQ cols+80(FP), $0x00000018
-	JNE  next316
+	JNE  next370
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done318
+	JL   done372
 
-loop317:
+loop371:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6115,11 +6723,11 @@ loop317:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term319:
+term373:
 	VMOVUPD      (R11), Z12
 	VMOVUPD      64(R11), Z13
 	VMOVUPD      128(R11), Z14
@@ -6142,7 +6750,7 @@ term319:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term319
+	JNZ          term373
 	VBROADCASTSD scale+104(FP), Z12
 	VMOVUPD      (CX), Z13
 	VFMADD213PD  Z13, Z12, Z0
@@ -6191,24 +6799,24 @@ term319:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop317
+	JGE          loop371
 
-done318:
+done372:
 	CMPQ R9, $0x00000002
-	JL   done321
+	JL   done375
 
-loop320:
+loop374:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term322:
+term376:
 	VMOVUPD      (R10), Z6
 	VMOVUPD      64(R10), Z7
 	VMOVUPD      128(R10), Z8
@@ -6223,7 +6831,7 @@ term322:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term322
+	JNZ          term376
 	VBROADCASTSD scale+104(FP), Z6
 	VMOVUPD      (CX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -6250,21 +6858,21 @@ term322:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop320
+	JGE          loop374
 
-done321:
+done375:
 	CMPQ R9, $0x00000001
-	JL   done324
+	JL   done378
 
-loop323:
+loop377:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term325:
+term379:
 	VMOVUPD      (R10), Z3
 	VMOVUPD      64(R10), Z4
 	VMOVUPD      128(R10), Z5
@@ -6275,7 +6883,7 @@ term325:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term325
+	JNZ          term379
 	VBROADCASTSD scale+104(FP), Z3
 	VMOVUPD      (CX), Z4
 	VFMADD213PD  Z4, Z3, Z0
@@ -6291,20 +6899,20 @@ term325:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop323
+	JGE          loop377
 
-done324:
+done378:
 	VZEROUPPER
 	RET
 
-next316:
+next370:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next326
+	JNE  next380
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done328
+	JL   done382
 
-loop327:
+loop381:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6313,11 +6921,11 @@ loop327:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term329:
+term383:
 	VMOVUPD      (R11), Z8
 	VMOVUPD      64(R11), Z9
 	VBROADCASTSD (R10), Z10
@@ -6335,7 +6943,7 @@ term329:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term329
+	JNZ          term383
 	VBROADCASTSD scale+104(FP), Z8
 	VMOVUPD      (CX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6372,22 +6980,22 @@ term329:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop327
+	JGE          loop381
 
-done328:
+done382:
 	CMPQ R9, $0x00000002
-	JL   done331
+	JL   done385
 
-loop330:
+loop384:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term332:
+term386:
 	VMOVUPD      (R10), Z4
 	VMOVUPD      64(R10), Z5
 	VBROADCASTSD (SI), Z6
@@ -6399,7 +7007,7 @@ term332:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term332
+	JNZ          term386
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD      (CX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6420,20 +7028,20 @@ term332:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop330
+	JGE          loop384
 
-done331:
+done385:
 	CMPQ R9, $0x00000001
-	JL   done334
+	JL   done388
 
-loop333:
+loop387:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term335:
+term389:
 	VMOVUPD      (R10), Z2
 	VMOVUPD      64(R10), Z3
 	VBROADCASTSD (SI), Z4
@@ -6442,7 +7050,7 @@ term335:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term335
+	JNZ          term389
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD      (CX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -6455,29 +7063,29 @@ term335:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop333
+	JGE          loop387
 
-done334:
+done388:
 	VZEROUPPER
 	RET
 
-next326:
+next380:
 	CMPQ cols+80(FP), $0x00000008
-	JNE  next336
+	JNE  next390
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done338
+	JL   done392
 
-loop337:
+loop391:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term339:
+term393:
 	VMOVUPD      (R11), Z4
 	VBROADCASTSD (R10), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -6490,7 +7098,7 @@ term339:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term339
+	JNZ          term393
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD      (CX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6515,20 +7123,20 @@ term339:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop337
+	JGE          loop391
 
-done338:
+done392:
 	CMPQ R9, $0x00000002
-	JL   done341
+	JL   done395
 
-loop340:
+loop394:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term342:
+term396:
 	VMOVUPD      (R10), Z2
 	VBROADCASTSD (SI), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -6537,7 +7145,7 @@ term342:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term342
+	JNZ          term396
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD      (CX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -6552,26 +7160,26 @@ term342:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop340
+	JGE          loop394
 
-done341:
+done395:
 	CMPQ R9, $0x00000001
-	JL   done344
+	JL   done398
 
-loop343:
+loop397:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term345:
+term399:
 	VMOVUPD      (R10), Z1
 	VBROADCASTSD (SI), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term345
+	JNZ          term399
 	VBROADCASTSD scale+104(FP), Z1
 	VMOVUPD      (CX), Z2
 	VFMADD213PD  Z2, Z1, Z0
@@ -6581,15 +7189,15 @@ term345:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop343
+	JGE          loop397
 
-done344:
+done398:
 	VZEROUPPER
 	RET
 
-next336:
+next390:
 	CMPQ  cols+80(FP), $0x00000008
-	JG    next346
+	JG    next400
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000000, R9
 	XORQ  R10, R10
@@ -6598,18 +7206,18 @@ next336:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done348
+	JL    done402
 
-loop347:
+loop401:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term349:
+term403:
 	VMOVUPD.Z    (R11), K1, Z4
 	VBROADCASTSD (R10), Z5
 	VFMADD231PD  Z5, Z4, Z0
@@ -6622,7 +7230,7 @@ term349:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term349
+	JNZ          term403
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD.Z    (CX), K1, Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6647,20 +7255,20 @@ term349:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop347
+	JGE          loop401
 
-done348:
+done402:
 	CMPQ R9, $0x00000002
-	JL   done351
+	JL   done405
 
-loop350:
+loop404:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term352:
+term406:
 	VMOVUPD.Z    (R10), K1, Z2
 	VBROADCASTSD (SI), Z3
 	VFMADD231PD  Z3, Z2, Z0
@@ -6669,7 +7277,7 @@ term352:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term352
+	JNZ          term406
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD.Z    (CX), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -6684,26 +7292,26 @@ term352:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop350
+	JGE          loop404
 
-done351:
+done405:
 	CMPQ R9, $0x00000001
-	JL   done354
+	JL   done408
 
-loop353:
+loop407:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term355:
+term409:
 	VMOVUPD.Z    (R10), K1, Z1
 	VBROADCASTSD (SI), Z2
 	VFMADD231PD  Z2, Z1, Z0
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term355
+	JNZ          term409
 	VBROADCASTSD scale+104(FP), Z1
 	VMOVUPD.Z    (CX), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
@@ -6713,13 +7321,13 @@ term355:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop353
+	JGE          loop407
 
-done354:
+done408:
 	VZEROUPPER
 	RET
 
-next346:
+next400:
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000008, R9
 	XORQ  R10, R10
@@ -6728,9 +7336,9 @@ next346:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done357
+	JL    done411
 
-loop356:
+loop410:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6739,11 +7347,11 @@ loop356:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term358:
+term412:
 	VMOVUPD      (R11), Z8
 	VMOVUPD.Z    64(R11), K1, Z9
 	VBROADCASTSD (R10), Z10
@@ -6761,7 +7369,7 @@ term358:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term358
+	JNZ          term412
 	VBROADCASTSD scale+104(FP), Z8
 	VMOVUPD      (CX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -6798,22 +7406,22 @@ term358:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop356
+	JGE          loop410
 
-done357:
+done411:
 	CMPQ R9, $0x00000002
-	JL   done360
+	JL   done414
 
-loop359:
+loop413:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term361:
+term415:
 	VMOVUPD      (R10), Z4
 	VMOVUPD.Z    64(R10), K1, Z5
 	VBROADCASTSD (SI), Z6
@@ -6825,7 +7433,7 @@ term361:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term361
+	JNZ          term415
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD      (CX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -6846,20 +7454,20 @@ term361:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop359
+	JGE          loop413
 
-done360:
+done414:
 	CMPQ R9, $0x00000001
-	JL   done363
+	JL   done417
 
-loop362:
+loop416:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term364:
+term418:
 	VMOVUPD      (R10), Z2
 	VMOVUPD.Z    64(R10), K1, Z3
 	VBROADCASTSD (SI), Z4
@@ -6868,7 +7476,7 @@ term364:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term364
+	JNZ          term418
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD      (CX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -6881,26 +7489,26 @@ term364:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop362
+	JGE          loop416
 
-done363:
+done417:
 	VZEROUPPER
 	RET
 
-next313:
+next367:
 	CMPQ   cols+80(FP), $0x00000030
-	JNE    next365
+	JNE    next419
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
-term366:
+term420:
 	VMOVUPD      (R9), Z6
 	VMOVUPD      64(R9), Z7
 	VMOVUPD      128(R9), Z8
@@ -6923,7 +7531,7 @@ term366:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term366
+	JNZ          term420
 	VBROADCASTSD scale+104(FP), Z6
 	VMOVUPD      (CX), Z7
 	VFMADD213PD  Z7, Z6, Z0
@@ -6949,14 +7557,14 @@ term366:
 	VZEROUPPER
 	RET
 
-next365:
+next419:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next367
+	JNE  next421
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done369
+	JL   done423
 
-loop368:
+loop422:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -6965,11 +7573,11 @@ loop368:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term370:
+term424:
 	VMOVUPD      (R11), Z8
 	VMOVUPD      64(R11), Z9
 	VBROADCASTSD (R10), Z10
@@ -6995,7 +7603,7 @@ term370:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term370
+	JNZ          term424
 	VBROADCASTSD scale+104(FP), Z8
 	VMOVUPD      (CX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7032,22 +7640,22 @@ term370:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop368
+	JGE          loop422
 
-done369:
+done423:
 	CMPQ R9, $0x00000002
-	JL   done372
+	JL   done426
 
-loop371:
+loop425:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term373:
+term427:
 	VMOVUPD      (R10), Z4
 	VMOVUPD      64(R10), Z5
 	VBROADCASTSD (SI), Z6
@@ -7063,7 +7671,7 @@ term373:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term373
+	JNZ          term427
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD      (CX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7084,20 +7692,20 @@ term373:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop371
+	JGE          loop425
 
-done372:
+done426:
 	CMPQ R9, $0x00000001
-	JL   done375
+	JL   done429
 
-loop374:
+loop428:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term376:
+term430:
 	VMOVUPD      (R10), Z2
 	VMOVUPD      64(R10), Z3
 	VBROADCASTSD (SI), Z4
@@ -7108,7 +7716,7 @@ term376:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term376
+	JNZ          term430
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD      (CX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7121,29 +7729,29 @@ term376:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop374
+	JGE          loop428
 
-done375:
+done429:
 	VZEROUPPER
 	RET
 
-next367:
+next421:
 	CMPQ cols+80(FP), $0x00000008
-	JNE  next377
+	JNE  next431
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done379
+	JL   done433
 
-loop378:
+loop432:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term380:
+term434:
 	VMOVUPD      (R11), Z4
 	VBROADCASTSD (R10), Z5
 	VSUBPD       Z4, Z5, Z5
@@ -7160,7 +7768,7 @@ term380:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term380
+	JNZ          term434
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD      (CX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7185,20 +7793,20 @@ term380:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop378
+	JGE          loop432
 
-done379:
+done433:
 	CMPQ R9, $0x00000002
-	JL   done382
+	JL   done436
 
-loop381:
+loop435:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term383:
+term437:
 	VMOVUPD      (R10), Z2
 	VBROADCASTSD (SI), Z3
 	VSUBPD       Z2, Z3, Z3
@@ -7209,7 +7817,7 @@ term383:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term383
+	JNZ          term437
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD      (CX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7224,19 +7832,19 @@ term383:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop381
+	JGE          loop435
 
-done382:
+done436:
 	CMPQ R9, $0x00000001
-	JL   done385
+	JL   done439
 
-loop384:
+loop438:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term386:
+term440:
 	VMOVUPD      (R10), Z1
 	VBROADCASTSD (SI), Z2
 	VSUBPD       Z1, Z2, Z1
@@ -7244,7 +7852,7 @@ term386:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term386
+	JNZ          term440
 	VBROADCASTSD scale+104(FP), Z1
 	VMOVUPD      (CX), Z2
 	VFMADD213PD  Z2, Z1, Z0
@@ -7254,15 +7862,15 @@ term386:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop384
+	JGE          loop438
 
-done385:
+done439:
 	VZEROUPPER
 	RET
 
-next377:
+next431:
 	CMPQ  cols+80(FP), $0x00000008
-	JG    next387
+	JG    next441
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000000, R9
 	XORQ  R10, R10
@@ -7271,18 +7879,18 @@ next377:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done389
+	JL    done443
 
-loop388:
+loop442:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term390:
+term444:
 	VMOVUPD.Z    (R11), K1, Z4
 	VBROADCASTSD (R10), Z5
 	VSUBPD       Z4, Z5, Z5
@@ -7299,7 +7907,7 @@ term390:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term390
+	JNZ          term444
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD.Z    (CX), K1, Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7324,20 +7932,20 @@ term390:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop388
+	JGE          loop442
 
-done389:
+done443:
 	CMPQ R9, $0x00000002
-	JL   done392
+	JL   done446
 
-loop391:
+loop445:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term393:
+term447:
 	VMOVUPD.Z    (R10), K1, Z2
 	VBROADCASTSD (SI), Z3
 	VSUBPD       Z2, Z3, Z3
@@ -7348,7 +7956,7 @@ term393:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term393
+	JNZ          term447
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD.Z    (CX), K1, Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7363,19 +7971,19 @@ term393:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop391
+	JGE          loop445
 
-done392:
+done446:
 	CMPQ R9, $0x00000001
-	JL   done395
+	JL   done449
 
-loop394:
+loop448:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term396:
+term450:
 	VMOVUPD.Z    (R10), K1, Z1
 	VBROADCASTSD (SI), Z2
 	VSUBPD       Z1, Z2, Z1
@@ -7383,7 +7991,7 @@ term396:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term396
+	JNZ          term450
 	VBROADCASTSD scale+104(FP), Z1
 	VMOVUPD.Z    (CX), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
@@ -7393,13 +8001,13 @@ term396:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop394
+	JGE          loop448
 
-done395:
+done449:
 	VZEROUPPER
 	RET
 
-next387:
+next441:
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000008, R9
 	XORQ  R10, R10
@@ -7408,9 +8016,9 @@ next387:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done398
+	JL    done452
 
-loop397:
+loop451:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7419,11 +8027,11 @@ loop397:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term399:
+term453:
 	VMOVUPD      (R11), Z8
 	VMOVUPD.Z    64(R11), K1, Z9
 	VBROADCASTSD (R10), Z10
@@ -7449,7 +8057,7 @@ term399:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term399
+	JNZ          term453
 	VBROADCASTSD scale+104(FP), Z8
 	VMOVUPD      (CX), Z9
 	VFMADD213PD  Z9, Z8, Z0
@@ -7486,22 +8094,22 @@ term399:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop397
+	JGE          loop451
 
-done398:
+done452:
 	CMPQ R9, $0x00000002
-	JL   done401
+	JL   done455
 
-loop400:
+loop454:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term402:
+term456:
 	VMOVUPD      (R10), Z4
 	VMOVUPD.Z    64(R10), K1, Z5
 	VBROADCASTSD (SI), Z6
@@ -7517,7 +8125,7 @@ term402:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term402
+	JNZ          term456
 	VBROADCASTSD scale+104(FP), Z4
 	VMOVUPD      (CX), Z5
 	VFMADD213PD  Z5, Z4, Z0
@@ -7538,20 +8146,20 @@ term402:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop400
+	JGE          loop454
 
-done401:
+done455:
 	CMPQ R9, $0x00000001
-	JL   done404
+	JL   done458
 
-loop403:
+loop457:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term405:
+term459:
 	VMOVUPD      (R10), Z2
 	VMOVUPD.Z    64(R10), K1, Z3
 	VBROADCASTSD (SI), Z4
@@ -7562,7 +8170,7 @@ term405:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term405
+	JNZ          term459
 	VBROADCASTSD scale+104(FP), Z2
 	VMOVUPD      (CX), Z3
 	VFMADD213PD  Z3, Z2, Z0
@@ -7575,227 +8183,288 @@ term405:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop403
+	JGE          loop457
 
-done404:
+done458:
 	VZEROUPPER
 	RET
 
-// func apply64x8(op int, dst *float64, x *float64, y *float64, n int, a float64, b float64, c float64)
+// func apply64x8(op int, dst *float64, x *float64, y *float64, z *float64, dstRow int, xRow int, rows int, n int, a float64, b float64, c float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·apply64x8(SB), NOSPLIT, $0-64
+TEXT ·apply64x8(SB), NOSPLIT, $0-96
 	MOVQ dst+8(FP), AX
 	MOVQ x+16(FP), CX
-	MOVQ y+24(FP), DX
+	MOVQ rows+56(FP), DX
 
 	// Axpy
 	CMPQ op+0(FP), $0x00000000
-	JNE  next406
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done408
+	JNE  next460
+	CMPQ DX, $0x00000001
+	JL   done462
 
-loop407:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z1
-	VMOVUPD      128(CX), Z2
-	VMOVUPD      192(CX), Z3
-	VBROADCASTSD a+40(FP), Z4
-	VMOVUPD      (DX), Z5
-	VMOVUPD      64(DX), Z6
-	VMOVUPD      128(DX), Z7
-	VMOVUPD      192(DX), Z8
+loop461:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done464
+
+loop463:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      192(SI), Z3
+	VBROADCASTSD a+72(FP), Z4
+	VMOVUPD      (DI), Z5
+	VMOVUPD      64(DI), Z6
+	VMOVUPD      128(DI), Z7
+	VMOVUPD      192(DI), Z8
 	VFMADD213PD  Z5, Z4, Z0
 	VFMADD213PD  Z6, Z4, Z1
 	VFMADD213PD  Z7, Z4, Z2
 	VFMADD213PD  Z8, Z4, Z3
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	VMOVUPD      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop407
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	VMOVUPD      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop463
 
-done408:
-	CMPQ BX, $0x00000008
-	JL   done410
+done464:
+	CMPQ R9, $0x00000008
+	JL   done466
 
-loop409:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD a+40(FP), Z1
-	VMOVUPD      (DX), Z2
+loop465:
+	VMOVUPD      (SI), Z0
+	VBROADCASTSD a+72(FP), Z1
+	VMOVUPD      (DI), Z2
 	VFMADD213PD  Z2, Z1, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop409
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop465
 
-done410:
-	CMPQ         BX, $0x00000000
-	JE           next411
-	SUBQ         $0x00000000, BX
-	XORQ         SI, SI
-	BTSQ         BX, SI
-	DECQ         SI
-	KMOVW        SI, K1
-	VMOVUPD.Z    (CX), K1, Z0
-	VBROADCASTSD a+40(FP), Z1
-	VMOVUPD.Z    (DX), K1, Z2
+done466:
+	CMPQ         R9, $0x00000000
+	JE           next467
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	XORQ         R9, R9
+	BTSQ         R8, R9
+	DECQ         R9
+	KMOVW        R9, K1
+	VMOVUPD.Z    (SI), K1, Z0
+	VBROADCASTSD a+72(FP), Z1
+	VMOVUPD.Z    (DI), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
-	VMOVUPD      Z0, K1, (AX)
+	VMOVUPD      Z0, K1, (BX)
 
-next411:
+next467:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop461
+
+done462:
 	VZEROUPPER
 	RET
 
-next406:
+next460:
 	// Scale
 	CMPQ op+0(FP), $0x00000001
-	JNE  next412
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done414
+	JNE  next468
+	CMPQ DX, $0x00000001
+	JL   done470
 
-loop413:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z1
-	VMOVUPD      128(CX), Z2
-	VMOVUPD      192(CX), Z3
-	VBROADCASTSD a+40(FP), Z4
+loop469:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done472
+
+loop471:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      192(SI), Z3
+	VBROADCASTSD a+72(FP), Z4
 	VMULPD       Z4, Z0, Z0
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	VMOVUPD      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop413
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	VMOVUPD      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop471
 
-done414:
-	CMPQ BX, $0x00000008
-	JL   done416
+done472:
+	CMPQ R9, $0x00000008
+	JL   done474
 
-loop415:
-	VMOVUPD      (CX), Z0
-	VBROADCASTSD a+40(FP), Z1
+loop473:
+	VMOVUPD      (SI), Z0
+	VBROADCASTSD a+72(FP), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop415
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop473
 
-done416:
-	CMPQ         BX, $0x00000000
-	JE           next417
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPD.Z    (CX), K1, Z0
-	VBROADCASTSD a+40(FP), Z1
+done474:
+	CMPQ         R9, $0x00000000
+	JE           next475
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPD.Z    (SI), K1, Z0
+	VBROADCASTSD a+72(FP), Z1
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (AX)
+	VMOVUPD      Z0, K1, (BX)
 
-next417:
+next475:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop469
+
+done470:
 	VZEROUPPER
 	RET
 
-next412:
+next468:
 	// Mul
 	CMPQ op+0(FP), $0x00000002
-	JNE  next418
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done420
+	JNE  next476
+	CMPQ DX, $0x00000001
+	JL   done478
 
-loop419:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD 128(CX), Z2
-	VMOVUPD 192(CX), Z3
-	VMOVUPD (DX), Z4
-	VMOVUPD 64(DX), Z5
-	VMOVUPD 128(DX), Z6
-	VMOVUPD 192(DX), Z7
+loop477:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done480
+
+loop479:
+	VMOVUPD (SI), Z0
+	VMOVUPD 64(SI), Z1
+	VMOVUPD 128(SI), Z2
+	VMOVUPD 192(SI), Z3
+	VMOVUPD (DI), Z4
+	VMOVUPD 64(DI), Z5
+	VMOVUPD 128(DI), Z6
+	VMOVUPD 192(DI), Z7
 	VMULPD  Z4, Z0, Z0
 	VMULPD  Z5, Z1, Z1
 	VMULPD  Z6, Z2, Z2
 	VMULPD  Z7, Z3, Z3
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD Z2, 128(AX)
-	VMOVUPD Z3, 192(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DX
-	SUBQ    $0x00000020, BX
-	CMPQ    BX, $0x00000020
-	JGE     loop419
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z1, 64(BX)
+	VMOVUPD Z2, 128(BX)
+	VMOVUPD Z3, 192(BX)
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, SI
+	ADDQ    $0x00000100, DI
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x00000020, R9
+	CMPQ    R9, $0x00000020
+	JGE     loop479
 
-done420:
-	CMPQ BX, $0x00000008
-	JL   done422
+done480:
+	CMPQ R9, $0x00000008
+	JL   done482
 
-loop421:
-	VMOVUPD (CX), Z0
-	VMOVUPD (DX), Z1
+loop481:
+	VMOVUPD (SI), Z0
+	VMOVUPD (DI), Z1
 	VMULPD  Z1, Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x00000008, BX
-	CMPQ    BX, $0x00000008
-	JGE     loop421
+	VMOVUPD Z0, (BX)
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop481
 
-done422:
-	CMPQ      BX, $0x00000000
-	JE        next423
-	SUBQ      $0x00000000, BX
-	XORQ      SI, SI
-	BTSQ      BX, SI
-	DECQ      SI
-	KMOVW     SI, K1
-	VMOVUPD.Z (CX), K1, Z0
-	VMOVUPD.Z (DX), K1, Z1
+done482:
+	CMPQ      R9, $0x00000000
+	JE        next483
+	MOVQ      R9, R8
+	SUBQ      $0x00000000, R8
+	XORQ      R9, R9
+	BTSQ      R8, R9
+	DECQ      R9
+	KMOVW     R9, K1
+	VMOVUPD.Z (SI), K1, Z0
+	VMOVUPD.Z (DI), K1, Z1
 	VMULPD    Z1, Z0, Z0
-	VMOVUPD   Z0, K1, (AX)
+	VMOVUPD   Z0, K1, (BX)
 
-next423:
+next483:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop477
+
+done478:
 	VZEROUPPER
 	RET
 
-next418:
+next476:
 	// Exp
 	CMPQ op+0(FP), $0x00000003
-	JNE  next424
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done426
+	JNE  next484
+	CMPQ DX, $0x00000001
+	JL   done486
 
-loop425:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z1
-	VMOVUPD      128(CX), Z2
-	VMOVUPD      192(CX), Z3
+loop485:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done488
+
+loop487:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      192(SI), Z3
 	VMOVUPD      const64x8_0<>+0(SB), Z4
 	VMOVUPD      const64x8_1<>+0(SB), Z5
 	VMAXPD       Z0, Z4, Z0
@@ -7808,27 +8477,27 @@ loop425:
 	VMINPD       Z3, Z5, Z3
 	VMOVUPD      const64x8_2<>+0(SB), Z4
 	VFMADD231PD  const64x8_3<>+0(SB), Z0, Z4
-	VSUBPD       const64x8_2<>+0(SB), Z4, Z5
-	VFNMADD231PD const64x8_4<>+0(SB), Z5, Z0
-	VFNMADD231PD const64x8_5<>+0(SB), Z5, Z0
-	VPSLLQ       $0x34, Z4, Z4
 	VMOVUPD      const64x8_2<>+0(SB), Z5
 	VFMADD231PD  const64x8_3<>+0(SB), Z1, Z5
-	VSUBPD       const64x8_2<>+0(SB), Z5, Z6
-	VFNMADD231PD const64x8_4<>+0(SB), Z6, Z1
-	VFNMADD231PD const64x8_5<>+0(SB), Z6, Z1
-	VPSLLQ       $0x34, Z5, Z5
 	VMOVUPD      const64x8_2<>+0(SB), Z6
 	VFMADD231PD  const64x8_3<>+0(SB), Z2, Z6
-	VSUBPD       const64x8_2<>+0(SB), Z6, Z7
-	VFNMADD231PD const64x8_4<>+0(SB), Z7, Z2
-	VFNMADD231PD const64x8_5<>+0(SB), Z7, Z2
-	VPSLLQ       $0x34, Z6, Z6
 	VMOVUPD      const64x8_2<>+0(SB), Z7
 	VFMADD231PD  const64x8_3<>+0(SB), Z3, Z7
-	VSUBPD       const64x8_2<>+0(SB), Z7, Z8
-	VFNMADD231PD const64x8_4<>+0(SB), Z8, Z3
-	VFNMADD231PD const64x8_5<>+0(SB), Z8, Z3
+	VSUBPD       const64x8_2<>+0(SB), Z4, Z8
+	VSUBPD       const64x8_2<>+0(SB), Z5, Z9
+	VSUBPD       const64x8_2<>+0(SB), Z6, Z10
+	VSUBPD       const64x8_2<>+0(SB), Z7, Z11
+	VFNMADD231PD const64x8_4<>+0(SB), Z8, Z0
+	VFNMADD231PD const64x8_4<>+0(SB), Z9, Z1
+	VFNMADD231PD const64x8_4<>+0(SB), Z10, Z2
+	VFNMADD231PD const64x8_4<>+0(SB), Z11, Z3
+	VFNMADD231PD const64x8_5<>+0(SB), Z8, Z0
+	VFNMADD231PD const64x8_5<>+0(SB), Z9, Z1
+	VFNMADD231PD const64x8_5<>+0(SB), Z10, Z2
+	VFNMADD231PD const64x8_5<>+0(SB), Z11, Z3
+	VPSLLQ       $0x34, Z4, Z4
+	VPSLLQ       $0x34, Z5, Z5
+	VPSLLQ       $0x34, Z6, Z6
 	VPSLLQ       $0x34, Z7, Z7
 	VMOVUPD      const64x8_6<>+0(SB), Z8
 	VMOVUPD      const64x8_6<>+0(SB), Z9
@@ -7897,23 +8566,24 @@ loop425:
 	VMULPD       Z6, Z2, Z2
 	VFMADD213PD  const64x8_17<>+0(SB), Z11, Z3
 	VMULPD       Z7, Z3, Z3
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	VMOVUPD      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop425
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	VMOVUPD      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop487
 
-done426:
-	CMPQ BX, $0x00000008
-	JL   done428
+done488:
+	CMPQ R9, $0x00000008
+	JL   done490
 
-loop427:
-	VMOVUPD      (CX), Z0
+loop489:
+	VMOVUPD      (SI), Z0
 	VMOVUPD      const64x8_0<>+0(SB), Z1
 	VMOVUPD      const64x8_1<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
@@ -7949,24 +8619,25 @@ loop427:
 	VFMADD213PD  Z3, Z0, Z2
 	VFMADD213PD  const64x8_17<>+0(SB), Z2, Z0
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop427
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop489
 
-done428:
-	CMPQ         BX, $0x00000000
-	JE           next429
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPD.Z    (CX), K1, Z0
+done490:
+	CMPQ         R9, $0x00000000
+	JE           next491
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPD.Z    (SI), K1, Z0
 	VMOVUPD      const64x8_0<>+0(SB), Z1
 	VMOVUPD      const64x8_1<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
@@ -8002,25 +8673,40 @@ done428:
 	VFMADD213PD  Z3, Z0, Z2
 	VFMADD213PD  const64x8_17<>+0(SB), Z2, Z0
 	VMULPD       Z1, Z0, Z0
-	VMOVUPD      Z0, K1, (AX)
+	VMOVUPD      Z0, K1, (BX)
 
-next429:
+next491:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop485
+
+done486:
 	VZEROUPPER
 	RET
 
-next424:
+next484:
 	// Sigmoid
 	CMPQ op+0(FP), $0x00000004
-	JNE  next430
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done432
+	JNE  next492
+	CMPQ DX, $0x00000001
+	JL   done494
 
-loop431:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z1
-	VMOVUPD      128(CX), Z2
-	VMOVUPD      192(CX), Z3
+loop493:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done496
+
+loop495:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      192(SI), Z3
 	VMOVUPD      const64x8_18<>+0(SB), Z4
 	VMOVUPD      const64x8_19<>+0(SB), Z5
 	VMAXPD       Z0, Z4, Z0
@@ -8033,97 +8719,90 @@ loop431:
 	VMINPD       Z3, Z5, Z3
 	VMOVUPD      const64x8_2<>+0(SB), Z4
 	VFMADD231PD  const64x8_20<>+0(SB), Z0, Z4
-	VSUBPD       const64x8_2<>+0(SB), Z4, Z5
-	VFNMADD231PD const64x8_21<>+0(SB), Z5, Z0
-	VFNMADD231PD const64x8_22<>+0(SB), Z5, Z0
-	VPSLLQ       $0x34, Z4, Z4
 	VMOVUPD      const64x8_2<>+0(SB), Z5
 	VFMADD231PD  const64x8_20<>+0(SB), Z1, Z5
-	VSUBPD       const64x8_2<>+0(SB), Z5, Z6
-	VFNMADD231PD const64x8_21<>+0(SB), Z6, Z1
-	VFNMADD231PD const64x8_22<>+0(SB), Z6, Z1
-	VPSLLQ       $0x34, Z5, Z5
 	VMOVUPD      const64x8_2<>+0(SB), Z6
 	VFMADD231PD  const64x8_20<>+0(SB), Z2, Z6
-	VSUBPD       const64x8_2<>+0(SB), Z6, Z7
-	VFNMADD231PD const64x8_21<>+0(SB), Z7, Z2
-	VFNMADD231PD const64x8_22<>+0(SB), Z7, Z2
-	VPSLLQ       $0x34, Z6, Z6
 	VMOVUPD      const64x8_2<>+0(SB), Z7
 	VFMADD231PD  const64x8_20<>+0(SB), Z3, Z7
-	VSUBPD       const64x8_2<>+0(SB), Z7, Z8
-	VFNMADD231PD const64x8_21<>+0(SB), Z8, Z3
-	VFNMADD231PD const64x8_22<>+0(SB), Z8, Z3
+	VSUBPD       const64x8_2<>+0(SB), Z4, Z8
+	VSUBPD       const64x8_2<>+0(SB), Z5, Z9
+	VSUBPD       const64x8_2<>+0(SB), Z6, Z10
+	VSUBPD       const64x8_2<>+0(SB), Z7, Z11
+	VFNMADD231PD const64x8_21<>+0(SB), Z8, Z0
+	VFNMADD231PD const64x8_21<>+0(SB), Z9, Z1
+	VFNMADD231PD const64x8_21<>+0(SB), Z10, Z2
+	VFNMADD231PD const64x8_21<>+0(SB), Z11, Z3
+	VPSLLQ       $0x34, Z4, Z4
+	VPSLLQ       $0x34, Z5, Z5
+	VPSLLQ       $0x34, Z6, Z6
 	VPSLLQ       $0x34, Z7, Z7
 	VMULPD       Z0, Z0, Z8
-	VMOVUPD      const64x8_23<>+0(SB), Z9
-	VFMADD213PD  const64x8_24<>+0(SB), Z8, Z9
-	VFMADD213PD  const64x8_25<>+0(SB), Z8, Z9
-	VFMADD213PD  const64x8_17<>+0(SB), Z8, Z9
-	VMOVUPD      const64x8_26<>+0(SB), Z10
-	VFMADD213PD  const64x8_27<>+0(SB), Z8, Z10
-	VFMADD213PD  const64x8_28<>+0(SB), Z8, Z10
-	VMULPD       Z10, Z0, Z0
-	VSUBPD       Z0, Z9, Z10
-	VADDPD       Z0, Z9, Z9
-	VFMADD213PD  Z9, Z10, Z4
-	VDIVPD       Z4, Z9, Z0
-	VMULPD       Z1, Z1, Z4
-	VMOVUPD      const64x8_23<>+0(SB), Z8
-	VFMADD213PD  const64x8_24<>+0(SB), Z4, Z8
-	VFMADD213PD  const64x8_25<>+0(SB), Z4, Z8
-	VFMADD213PD  const64x8_17<>+0(SB), Z4, Z8
-	VMOVUPD      const64x8_26<>+0(SB), Z9
-	VFMADD213PD  const64x8_27<>+0(SB), Z4, Z9
-	VFMADD213PD  const64x8_28<>+0(SB), Z4, Z9
-	VMULPD       Z9, Z1, Z1
-	VSUBPD       Z1, Z8, Z9
-	VADDPD       Z1, Z8, Z8
-	VFMADD213PD  Z8, Z9, Z5
-	VDIVPD       Z5, Z8, Z1
-	VMULPD       Z2, Z2, Z4
-	VMOVUPD      const64x8_23<>+0(SB), Z5
-	VFMADD213PD  const64x8_24<>+0(SB), Z4, Z5
-	VFMADD213PD  const64x8_25<>+0(SB), Z4, Z5
-	VFMADD213PD  const64x8_17<>+0(SB), Z4, Z5
-	VMOVUPD      const64x8_26<>+0(SB), Z8
-	VFMADD213PD  const64x8_27<>+0(SB), Z4, Z8
-	VFMADD213PD  const64x8_28<>+0(SB), Z4, Z8
-	VMULPD       Z8, Z2, Z2
-	VSUBPD       Z2, Z5, Z8
-	VADDPD       Z2, Z5, Z5
-	VFMADD213PD  Z5, Z8, Z6
-	VDIVPD       Z6, Z5, Z2
-	VMULPD       Z3, Z3, Z4
-	VMOVUPD      const64x8_23<>+0(SB), Z5
-	VFMADD213PD  const64x8_24<>+0(SB), Z4, Z5
-	VFMADD213PD  const64x8_25<>+0(SB), Z4, Z5
-	VFMADD213PD  const64x8_17<>+0(SB), Z4, Z5
-	VMOVUPD      const64x8_26<>+0(SB), Z6
-	VFMADD213PD  const64x8_27<>+0(SB), Z4, Z6
-	VFMADD213PD  const64x8_28<>+0(SB), Z4, Z6
-	VMULPD       Z6, Z3, Z3
-	VSUBPD       Z3, Z5, Z6
-	VADDPD       Z3, Z5, Z5
-	VFMADD213PD  Z5, Z6, Z7
-	VDIVPD       Z7, Z5, Z3
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	VMOVUPD      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop431
+	VMULPD       Z1, Z1, Z9
+	VMULPD       Z2, Z2, Z10
+	VMULPD       Z3, Z3, Z11
+	VMOVUPD      const64x8_22<>+0(SB), Z12
+	VMOVUPD      const64x8_22<>+0(SB), Z13
+	VMOVUPD      const64x8_22<>+0(SB), Z14
+	VMOVUPD      const64x8_22<>+0(SB), Z15
+	VFMADD213PD  const64x8_23<>+0(SB), Z8, Z12
+	VFMADD213PD  const64x8_23<>+0(SB), Z9, Z13
+	VFMADD213PD  const64x8_23<>+0(SB), Z10, Z14
+	VFMADD213PD  const64x8_23<>+0(SB), Z11, Z15
+	VFMADD213PD  const64x8_24<>+0(SB), Z8, Z12
+	VFMADD213PD  const64x8_24<>+0(SB), Z9, Z13
+	VFMADD213PD  const64x8_24<>+0(SB), Z10, Z14
+	VFMADD213PD  const64x8_24<>+0(SB), Z11, Z15
+	VMULPD       Z12, Z0, Z0
+	VMULPD       Z13, Z1, Z1
+	VMULPD       Z14, Z2, Z2
+	VMULPD       Z15, Z3, Z3
+	VMOVUPD      const64x8_25<>+0(SB), Z12
+	VMOVUPD      const64x8_25<>+0(SB), Z13
+	VMOVUPD      const64x8_25<>+0(SB), Z14
+	VMOVUPD      const64x8_25<>+0(SB), Z15
+	VFMADD213PD  const64x8_26<>+0(SB), Z8, Z12
+	VFMADD213PD  const64x8_26<>+0(SB), Z9, Z13
+	VFMADD213PD  const64x8_26<>+0(SB), Z10, Z14
+	VFMADD213PD  const64x8_26<>+0(SB), Z11, Z15
+	VFMADD213PD  const64x8_17<>+0(SB), Z8, Z12
+	VFMADD213PD  const64x8_17<>+0(SB), Z9, Z13
+	VFMADD213PD  const64x8_17<>+0(SB), Z10, Z14
+	VFMADD213PD  const64x8_17<>+0(SB), Z11, Z15
+	VSUBPD       Z0, Z12, Z8
+	VADDPD       Z0, Z12, Z12
+	VFMADD213PD  Z12, Z8, Z4
+	VSUBPD       Z1, Z13, Z0
+	VADDPD       Z1, Z13, Z13
+	VFMADD213PD  Z13, Z0, Z5
+	VSUBPD       Z2, Z14, Z0
+	VADDPD       Z2, Z14, Z14
+	VFMADD213PD  Z14, Z0, Z6
+	VSUBPD       Z3, Z15, Z0
+	VADDPD       Z3, Z15, Z15
+	VFMADD213PD  Z15, Z0, Z7
+	VDIVPD       Z4, Z12, Z0
+	VDIVPD       Z5, Z13, Z1
+	VDIVPD       Z6, Z14, Z2
+	VDIVPD       Z7, Z15, Z3
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	VMOVUPD      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop495
 
-done432:
-	CMPQ BX, $0x00000008
-	JL   done434
+done496:
+	CMPQ R9, $0x00000008
+	JL   done498
 
-loop433:
-	VMOVUPD      (CX), Z0
+loop497:
+	VMOVUPD      (SI), Z0
 	VMOVUPD      const64x8_18<>+0(SB), Z1
 	VMOVUPD      const64x8_19<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
@@ -8132,39 +8811,38 @@ loop433:
 	VFMADD231PD  const64x8_20<>+0(SB), Z0, Z1
 	VSUBPD       const64x8_2<>+0(SB), Z1, Z2
 	VFNMADD231PD const64x8_21<>+0(SB), Z2, Z0
-	VFNMADD231PD const64x8_22<>+0(SB), Z2, Z0
 	VPSLLQ       $0x34, Z1, Z1
 	VMULPD       Z0, Z0, Z2
-	VMOVUPD      const64x8_23<>+0(SB), Z3
+	VMOVUPD      const64x8_22<>+0(SB), Z3
+	VFMADD213PD  const64x8_23<>+0(SB), Z2, Z3
 	VFMADD213PD  const64x8_24<>+0(SB), Z2, Z3
-	VFMADD213PD  const64x8_25<>+0(SB), Z2, Z3
+	VMULPD       Z3, Z0, Z0
+	VMOVUPD      const64x8_25<>+0(SB), Z3
+	VFMADD213PD  const64x8_26<>+0(SB), Z2, Z3
 	VFMADD213PD  const64x8_17<>+0(SB), Z2, Z3
-	VMOVUPD      const64x8_26<>+0(SB), Z4
-	VFMADD213PD  const64x8_27<>+0(SB), Z2, Z4
-	VFMADD213PD  const64x8_28<>+0(SB), Z2, Z4
-	VMULPD       Z4, Z0, Z0
-	VSUBPD       Z0, Z3, Z4
+	VSUBPD       Z0, Z3, Z2
 	VADDPD       Z0, Z3, Z3
-	VFMADD213PD  Z3, Z4, Z1
+	VFMADD213PD  Z3, Z2, Z1
 	VDIVPD       Z1, Z3, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop433
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop497
 
-done434:
-	CMPQ         BX, $0x00000000
-	JE           next435
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPD.Z    (CX), K1, Z0
+done498:
+	CMPQ         R9, $0x00000000
+	JE           next499
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPD.Z    (SI), K1, Z0
 	VMOVUPD      const64x8_18<>+0(SB), Z1
 	VMOVUPD      const64x8_19<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
@@ -8173,42 +8851,55 @@ done434:
 	VFMADD231PD  const64x8_20<>+0(SB), Z0, Z1
 	VSUBPD       const64x8_2<>+0(SB), Z1, Z2
 	VFNMADD231PD const64x8_21<>+0(SB), Z2, Z0
-	VFNMADD231PD const64x8_22<>+0(SB), Z2, Z0
 	VPSLLQ       $0x34, Z1, Z1
 	VMULPD       Z0, Z0, Z2
-	VMOVUPD      const64x8_23<>+0(SB), Z3
+	VMOVUPD      const64x8_22<>+0(SB), Z3
+	VFMADD213PD  const64x8_23<>+0(SB), Z2, Z3
 	VFMADD213PD  const64x8_24<>+0(SB), Z2, Z3
-	VFMADD213PD  const64x8_25<>+0(SB), Z2, Z3
+	VMULPD       Z3, Z0, Z0
+	VMOVUPD      const64x8_25<>+0(SB), Z3
+	VFMADD213PD  const64x8_26<>+0(SB), Z2, Z3
 	VFMADD213PD  const64x8_17<>+0(SB), Z2, Z3
-	VMOVUPD      const64x8_26<>+0(SB), Z4
-	VFMADD213PD  const64x8_27<>+0(SB), Z2, Z4
-	VFMADD213PD  const64x8_28<>+0(SB), Z2, Z4
-	VMULPD       Z4, Z0, Z0
-	VSUBPD       Z0, Z3, Z4
+	VSUBPD       Z0, Z3, Z2
 	VADDPD       Z0, Z3, Z3
-	VFMADD213PD  Z3, Z4, Z1
+	VFMADD213PD  Z3, Z2, Z1
 	VDIVPD       Z1, Z3, Z0
-	VMOVUPD      Z0, K1, (AX)
+	VMOVUPD      Z0, K1, (BX)
 
-next435:
+next499:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop493
+
+done494:
 	VZEROUPPER
 	RET
 
-next430:
+next492:
 	// Tanh
 	CMPQ op+0(FP), $0x00000005
-	JNE  next436
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done438
+	JNE  next500
+	CMPQ DX, $0x00000001
+	JL   done502
 
-loop437:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z1
-	VMOVUPD      128(CX), Z2
-	VMOVUPD      192(CX), Z3
-	VMOVUPD      const64x8_29<>+0(SB), Z4
-	VMOVUPD      const64x8_30<>+0(SB), Z5
+loop501:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done504
+
+loop503:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      192(SI), Z3
+	VMOVUPD      const64x8_27<>+0(SB), Z4
+	VMOVUPD      const64x8_28<>+0(SB), Z5
 	VMAXPD       Z0, Z4, Z0
 	VMINPD       Z0, Z5, Z0
 	VMAXPD       Z1, Z4, Z1
@@ -8223,27 +8914,27 @@ loop437:
 	VADDPD       Z3, Z3, Z3
 	VMOVUPD      const64x8_2<>+0(SB), Z4
 	VFMADD231PD  const64x8_3<>+0(SB), Z0, Z4
-	VSUBPD       const64x8_2<>+0(SB), Z4, Z5
-	VFNMADD231PD const64x8_4<>+0(SB), Z5, Z0
-	VFNMADD231PD const64x8_5<>+0(SB), Z5, Z0
-	VPSLLQ       $0x34, Z4, Z4
 	VMOVUPD      const64x8_2<>+0(SB), Z5
 	VFMADD231PD  const64x8_3<>+0(SB), Z1, Z5
-	VSUBPD       const64x8_2<>+0(SB), Z5, Z6
-	VFNMADD231PD const64x8_4<>+0(SB), Z6, Z1
-	VFNMADD231PD const64x8_5<>+0(SB), Z6, Z1
-	VPSLLQ       $0x34, Z5, Z5
 	VMOVUPD      const64x8_2<>+0(SB), Z6
 	VFMADD231PD  const64x8_3<>+0(SB), Z2, Z6
-	VSUBPD       const64x8_2<>+0(SB), Z6, Z7
-	VFNMADD231PD const64x8_4<>+0(SB), Z7, Z2
-	VFNMADD231PD const64x8_5<>+0(SB), Z7, Z2
-	VPSLLQ       $0x34, Z6, Z6
 	VMOVUPD      const64x8_2<>+0(SB), Z7
 	VFMADD231PD  const64x8_3<>+0(SB), Z3, Z7
-	VSUBPD       const64x8_2<>+0(SB), Z7, Z8
-	VFNMADD231PD const64x8_4<>+0(SB), Z8, Z3
-	VFNMADD231PD const64x8_5<>+0(SB), Z8, Z3
+	VSUBPD       const64x8_2<>+0(SB), Z4, Z8
+	VSUBPD       const64x8_2<>+0(SB), Z5, Z9
+	VSUBPD       const64x8_2<>+0(SB), Z6, Z10
+	VSUBPD       const64x8_2<>+0(SB), Z7, Z11
+	VFNMADD231PD const64x8_4<>+0(SB), Z8, Z0
+	VFNMADD231PD const64x8_4<>+0(SB), Z9, Z1
+	VFNMADD231PD const64x8_4<>+0(SB), Z10, Z2
+	VFNMADD231PD const64x8_4<>+0(SB), Z11, Z3
+	VFNMADD231PD const64x8_5<>+0(SB), Z8, Z0
+	VFNMADD231PD const64x8_5<>+0(SB), Z9, Z1
+	VFNMADD231PD const64x8_5<>+0(SB), Z10, Z2
+	VFNMADD231PD const64x8_5<>+0(SB), Z11, Z3
+	VPSLLQ       $0x34, Z4, Z4
+	VPSLLQ       $0x34, Z5, Z5
+	VPSLLQ       $0x34, Z6, Z6
 	VPSLLQ       $0x34, Z7, Z7
 	VMOVUPD      const64x8_6<>+0(SB), Z8
 	VMOVUPD      const64x8_6<>+0(SB), Z9
@@ -8307,42 +8998,43 @@ loop437:
 	VMULPD       Z8, Z0, Z0
 	VSUBPD       const64x8_17<>+0(SB), Z4, Z8
 	VFMADD213PD  Z8, Z4, Z0
-	VADDPD       const64x8_31<>+0(SB), Z0, Z8
+	VADDPD       const64x8_29<>+0(SB), Z0, Z8
 	VDIVPD       Z8, Z0, Z0
 	VMULPD       Z9, Z1, Z1
 	VSUBPD       const64x8_17<>+0(SB), Z5, Z9
 	VFMADD213PD  Z9, Z5, Z1
-	VADDPD       const64x8_31<>+0(SB), Z1, Z9
+	VADDPD       const64x8_29<>+0(SB), Z1, Z9
 	VDIVPD       Z9, Z1, Z1
 	VMULPD       Z10, Z2, Z2
 	VSUBPD       const64x8_17<>+0(SB), Z6, Z10
 	VFMADD213PD  Z10, Z6, Z2
-	VADDPD       const64x8_31<>+0(SB), Z2, Z10
+	VADDPD       const64x8_29<>+0(SB), Z2, Z10
 	VDIVPD       Z10, Z2, Z2
 	VMULPD       Z11, Z3, Z3
 	VSUBPD       const64x8_17<>+0(SB), Z7, Z11
 	VFMADD213PD  Z11, Z7, Z3
-	VADDPD       const64x8_31<>+0(SB), Z3, Z11
+	VADDPD       const64x8_29<>+0(SB), Z3, Z11
 	VDIVPD       Z11, Z3, Z3
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	VMOVUPD      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000020, BX
-	CMPQ         BX, $0x00000020
-	JGE          loop437
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	VMOVUPD      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000020, R9
+	CMPQ         R9, $0x00000020
+	JGE          loop503
 
-done438:
-	CMPQ BX, $0x00000008
-	JL   done440
+done504:
+	CMPQ R9, $0x00000008
+	JL   done506
 
-loop439:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      const64x8_29<>+0(SB), Z1
-	VMOVUPD      const64x8_30<>+0(SB), Z2
+loop505:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      const64x8_27<>+0(SB), Z1
+	VMOVUPD      const64x8_28<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
 	VMINPD       Z0, Z2, Z0
 	VADDPD       Z0, Z0, Z0
@@ -8378,28 +9070,29 @@ loop439:
 	VMULPD       Z2, Z0, Z0
 	VSUBPD       const64x8_17<>+0(SB), Z1, Z2
 	VFMADD213PD  Z2, Z1, Z0
-	VADDPD       const64x8_31<>+0(SB), Z0, Z2
+	VADDPD       const64x8_29<>+0(SB), Z0, Z2
 	VDIVPD       Z2, Z0, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop439
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop505
 
-done440:
-	CMPQ         BX, $0x00000000
-	JE           next441
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPD.Z    (CX), K1, Z0
-	VMOVUPD      const64x8_29<>+0(SB), Z1
-	VMOVUPD      const64x8_30<>+0(SB), Z2
+done506:
+	CMPQ         R9, $0x00000000
+	JE           next507
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPD.Z    (SI), K1, Z0
+	VMOVUPD      const64x8_27<>+0(SB), Z1
+	VMOVUPD      const64x8_28<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
 	VMINPD       Z0, Z2, Z0
 	VADDPD       Z0, Z0, Z0
@@ -8435,115 +9128,147 @@ done440:
 	VMULPD       Z2, Z0, Z0
 	VSUBPD       const64x8_17<>+0(SB), Z1, Z2
 	VFMADD213PD  Z2, Z1, Z0
-	VADDPD       const64x8_31<>+0(SB), Z0, Z2
+	VADDPD       const64x8_29<>+0(SB), Z0, Z2
 	VDIVPD       Z2, Z0, Z0
-	VMOVUPD      Z0, K1, (AX)
+	VMOVUPD      Z0, K1, (BX)
 
-next441:
+next507:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop501
+
+done502:
 	VZEROUPPER
 	RET
 
-next436:
+next500:
 	// Sqrt
 	CMPQ op+0(FP), $0x00000006
-	JNE  next442
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000020
-	JL   done444
+	JNE  next508
+	CMPQ DX, $0x00000001
+	JL   done510
 
-loop443:
-	VMOVUPD (CX), Z0
-	VMOVUPD 64(CX), Z1
-	VMOVUPD 128(CX), Z2
-	VMOVUPD 192(CX), Z3
+loop509:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000020
+	JL   done512
+
+loop511:
+	VMOVUPD (SI), Z0
+	VMOVUPD 64(SI), Z1
+	VMOVUPD 128(SI), Z2
+	VMOVUPD 192(SI), Z3
 	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
 	VSQRTPD Z2, Z2
 	VSQRTPD Z3, Z3
-	VMOVUPD Z0, (AX)
-	VMOVUPD Z1, 64(AX)
-	VMOVUPD Z2, 128(AX)
-	VMOVUPD Z3, 192(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DX
-	SUBQ    $0x00000020, BX
-	CMPQ    BX, $0x00000020
-	JGE     loop443
+	VMOVUPD Z0, (BX)
+	VMOVUPD Z1, 64(BX)
+	VMOVUPD Z2, 128(BX)
+	VMOVUPD Z3, 192(BX)
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, SI
+	ADDQ    $0x00000100, DI
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x00000020, R9
+	CMPQ    R9, $0x00000020
+	JGE     loop511
 
-done444:
-	CMPQ BX, $0x00000008
-	JL   done446
+done512:
+	CMPQ R9, $0x00000008
+	JL   done514
 
-loop445:
-	VMOVUPD (CX), Z0
+loop513:
+	VMOVUPD (SI), Z0
 	VSQRTPD Z0, Z0
-	VMOVUPD Z0, (AX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x00000008, BX
-	CMPQ    BX, $0x00000008
-	JGE     loop445
+	VMOVUPD Z0, (BX)
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x00000008, R9
+	CMPQ    R9, $0x00000008
+	JGE     loop513
 
-done446:
-	CMPQ      BX, $0x00000000
-	JE        next447
-	MOVQ      BX, DX
-	SUBQ      $0x00000000, DX
-	XORQ      BX, BX
-	BTSQ      DX, BX
-	DECQ      BX
-	KMOVW     BX, K1
-	VMOVUPD.Z (CX), K1, Z0
+done514:
+	CMPQ      R9, $0x00000000
+	JE        next515
+	MOVQ      R9, DI
+	SUBQ      $0x00000000, DI
+	XORQ      R8, R8
+	BTSQ      DI, R8
+	DECQ      R8
+	KMOVW     R8, K1
+	VMOVUPD.Z (SI), K1, Z0
 	VSQRTPD   Z0, Z0
-	VMOVUPD   Z0, K1, (AX)
+	VMOVUPD   Z0, K1, (BX)
 
-next447:
+next515:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop509
+
+done510:
 	VZEROUPPER
 	RET
 
-next442:
+next508:
 	// AddMatern
 	CMPQ op+0(FP), $0x00000007
-	JNE  next448
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000018
-	JL   done450
+	JNE  next516
+	CMPQ DX, $0x00000001
+	JL   done518
 
-loop449:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      64(CX), Z1
-	VMOVUPD      128(CX), Z2
-	VMOVUPD      const64x8_32<>+0(SB), Z3
-	VMOVUPD      const64x8_33<>+0(SB), Z4
+loop517:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000018
+	JL   done520
+
+loop519:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      const64x8_30<>+0(SB), Z3
+	VMOVUPD      const64x8_31<>+0(SB), Z4
 	VMAXPD       Z0, Z3, Z0
 	VMINPD       Z0, Z4, Z0
 	VMAXPD       Z1, Z3, Z1
 	VMINPD       Z1, Z4, Z1
 	VMAXPD       Z2, Z3, Z2
 	VMINPD       Z2, Z4, Z2
-	VBROADCASTSD a+40(FP), Z3
-	VBROADCASTSD c+56(FP), Z4
+	VBROADCASTSD a+72(FP), Z3
+	VBROADCASTSD c+88(FP), Z4
 	VFMADD231PD  Z4, Z0, Z3
 	VSQRTPD      Z0, Z0
-	VBROADCASTSD b+48(FP), Z4
+	VBROADCASTSD b+80(FP), Z4
 	VFMADD231PD  Z4, Z0, Z3
-	VBROADCASTSD a+40(FP), Z4
-	VBROADCASTSD c+56(FP), Z5
+	VBROADCASTSD a+72(FP), Z4
+	VBROADCASTSD c+88(FP), Z5
 	VFMADD231PD  Z5, Z1, Z4
 	VSQRTPD      Z1, Z1
-	VBROADCASTSD b+48(FP), Z5
+	VBROADCASTSD b+80(FP), Z5
 	VFMADD231PD  Z5, Z1, Z4
-	VBROADCASTSD a+40(FP), Z5
-	VBROADCASTSD c+56(FP), Z6
+	VBROADCASTSD a+72(FP), Z5
+	VBROADCASTSD c+88(FP), Z6
 	VFMADD231PD  Z6, Z2, Z5
 	VSQRTPD      Z2, Z2
-	VBROADCASTSD b+48(FP), Z6
+	VBROADCASTSD b+80(FP), Z6
 	VFMADD231PD  Z6, Z2, Z5
-	VXORPS       const64x8_34<>+0(SB), Z0, Z0
-	VXORPS       const64x8_34<>+0(SB), Z1, Z1
-	VXORPS       const64x8_34<>+0(SB), Z2, Z2
+	VXORPS       const64x8_32<>+0(SB), Z0, Z0
+	VXORPS       const64x8_32<>+0(SB), Z1, Z1
+	VXORPS       const64x8_32<>+0(SB), Z2, Z2
 	VMOVUPD      const64x8_0<>+0(SB), Z6
 	VMOVUPD      const64x8_1<>+0(SB), Z7
 	VMAXPD       Z0, Z6, Z0
@@ -8554,21 +9279,21 @@ loop449:
 	VMINPD       Z2, Z7, Z2
 	VMOVUPD      const64x8_2<>+0(SB), Z6
 	VFMADD231PD  const64x8_3<>+0(SB), Z0, Z6
-	VSUBPD       const64x8_2<>+0(SB), Z6, Z7
-	VFNMADD231PD const64x8_4<>+0(SB), Z7, Z0
-	VFNMADD231PD const64x8_5<>+0(SB), Z7, Z0
-	VPSLLQ       $0x34, Z6, Z6
 	VMOVUPD      const64x8_2<>+0(SB), Z7
 	VFMADD231PD  const64x8_3<>+0(SB), Z1, Z7
-	VSUBPD       const64x8_2<>+0(SB), Z7, Z8
-	VFNMADD231PD const64x8_4<>+0(SB), Z8, Z1
-	VFNMADD231PD const64x8_5<>+0(SB), Z8, Z1
-	VPSLLQ       $0x34, Z7, Z7
 	VMOVUPD      const64x8_2<>+0(SB), Z8
 	VFMADD231PD  const64x8_3<>+0(SB), Z2, Z8
-	VSUBPD       const64x8_2<>+0(SB), Z8, Z9
-	VFNMADD231PD const64x8_4<>+0(SB), Z9, Z2
-	VFNMADD231PD const64x8_5<>+0(SB), Z9, Z2
+	VSUBPD       const64x8_2<>+0(SB), Z6, Z9
+	VSUBPD       const64x8_2<>+0(SB), Z7, Z10
+	VSUBPD       const64x8_2<>+0(SB), Z8, Z11
+	VFNMADD231PD const64x8_4<>+0(SB), Z9, Z0
+	VFNMADD231PD const64x8_4<>+0(SB), Z10, Z1
+	VFNMADD231PD const64x8_4<>+0(SB), Z11, Z2
+	VFNMADD231PD const64x8_5<>+0(SB), Z9, Z0
+	VFNMADD231PD const64x8_5<>+0(SB), Z10, Z1
+	VFNMADD231PD const64x8_5<>+0(SB), Z11, Z2
+	VPSLLQ       $0x34, Z6, Z6
+	VPSLLQ       $0x34, Z7, Z7
 	VPSLLQ       $0x34, Z8, Z8
 	VMOVUPD      const64x8_6<>+0(SB), Z9
 	VMOVUPD      const64x8_6<>+0(SB), Z10
@@ -8623,39 +9348,40 @@ loop449:
 	VMULPD       Z7, Z1, Z1
 	VFMADD213PD  const64x8_17<>+0(SB), Z11, Z2
 	VMULPD       Z8, Z2, Z2
-	VMOVUPD      (DX), Z6
-	VMOVUPD      64(DX), Z7
-	VMOVUPD      128(DX), Z8
+	VMOVUPD      (DI), Z6
+	VMOVUPD      64(DI), Z7
+	VMOVUPD      128(DI), Z8
 	VFMADD213PD  Z6, Z3, Z0
 	VFMADD213PD  Z7, Z4, Z1
 	VFMADD213PD  Z8, Z5, Z2
-	VMOVUPD      Z0, (AX)
-	VMOVUPD      Z1, 64(AX)
-	VMOVUPD      Z2, 128(AX)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, DX
-	SUBQ         $0x00000018, BX
-	CMPQ         BX, $0x00000018
-	JGE          loop449
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x000000c0, DI
+	ADDQ         $0x000000c0, R8
+	SUBQ         $0x00000018, R9
+	CMPQ         R9, $0x00000018
+	JGE          loop519
 
-done450:
-	CMPQ BX, $0x00000008
-	JL   done452
+done520:
+	CMPQ R9, $0x00000008
+	JL   done522
 
-loop451:
-	VMOVUPD      (CX), Z0
-	VMOVUPD      const64x8_32<>+0(SB), Z1
-	VMOVUPD      const64x8_33<>+0(SB), Z2
+loop521:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      const64x8_30<>+0(SB), Z1
+	VMOVUPD      const64x8_31<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
 	VMINPD       Z0, Z2, Z0
-	VBROADCASTSD a+40(FP), Z1
-	VBROADCASTSD c+56(FP), Z2
+	VBROADCASTSD a+72(FP), Z1
+	VBROADCASTSD c+88(FP), Z2
 	VFMADD231PD  Z2, Z0, Z1
 	VSQRTPD      Z0, Z0
-	VBROADCASTSD b+48(FP), Z2
+	VBROADCASTSD b+80(FP), Z2
 	VFMADD231PD  Z2, Z0, Z1
-	VXORPS       const64x8_34<>+0(SB), Z0, Z0
+	VXORPS       const64x8_32<>+0(SB), Z0, Z0
 	VMOVUPD      const64x8_0<>+0(SB), Z2
 	VMOVUPD      const64x8_1<>+0(SB), Z3
 	VMAXPD       Z0, Z2, Z0
@@ -8691,36 +9417,38 @@ loop451:
 	VFMADD213PD  Z4, Z0, Z3
 	VFMADD213PD  const64x8_17<>+0(SB), Z3, Z0
 	VMULPD       Z2, Z0, Z0
-	VMOVUPD      (DX), Z2
+	VMOVUPD      (DI), Z2
 	VFMADD213PD  Z2, Z1, Z0
-	VMOVUPD      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000008, BX
-	CMPQ         BX, $0x00000008
-	JGE          loop451
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop521
 
-done452:
-	CMPQ         BX, $0x00000000
-	JE           next453
-	SUBQ         $0x00000000, BX
-	XORQ         SI, SI
-	BTSQ         BX, SI
-	DECQ         SI
-	KMOVW        SI, K1
-	VMOVUPD.Z    (CX), K1, Z0
-	VMOVUPD      const64x8_32<>+0(SB), Z1
-	VMOVUPD      const64x8_33<>+0(SB), Z2
+done522:
+	CMPQ         R9, $0x00000000
+	JE           next523
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	XORQ         R9, R9
+	BTSQ         R8, R9
+	DECQ         R9
+	KMOVW        R9, K1
+	VMOVUPD.Z    (SI), K1, Z0
+	VMOVUPD      const64x8_30<>+0(SB), Z1
+	VMOVUPD      const64x8_31<>+0(SB), Z2
 	VMAXPD       Z0, Z1, Z0
 	VMINPD       Z0, Z2, Z0
-	VBROADCASTSD a+40(FP), Z1
-	VBROADCASTSD c+56(FP), Z2
+	VBROADCASTSD a+72(FP), Z1
+	VBROADCASTSD c+88(FP), Z2
 	VFMADD231PD  Z2, Z0, Z1
 	VSQRTPD      Z0, Z0
-	VBROADCASTSD b+48(FP), Z2
+	VBROADCASTSD b+80(FP), Z2
 	VFMADD231PD  Z2, Z0, Z1
-	VXORPS       const64x8_34<>+0(SB), Z0, Z0
+	VXORPS       const64x8_32<>+0(SB), Z0, Z0
 	VMOVUPD      const64x8_0<>+0(SB), Z2
 	VMOVUPD      const64x8_1<>+0(SB), Z3
 	VMAXPD       Z0, Z2, Z0
@@ -8756,15 +9484,126 @@ done452:
 	VFMADD213PD  Z4, Z0, Z3
 	VFMADD213PD  const64x8_17<>+0(SB), Z3, Z0
 	VMULPD       Z2, Z0, Z0
-	VMOVUPD.Z    (DX), K1, Z2
+	VMOVUPD.Z    (DI), K1, Z2
 	VFMADD213PD  Z2, Z1, Z0
-	VMOVUPD      Z0, K1, (AX)
+	VMOVUPD      Z0, K1, (BX)
 
-next453:
+next523:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop517
+
+done518:
 	VZEROUPPER
 	RET
 
-next448:
+next516:
+	// Standardise
+	CMPQ op+0(FP), $0x00000008
+	JNE  next524
+	CMPQ DX, $0x00000001
+	JL   done526
+
+loop525:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000018
+	JL   done528
+
+loop527:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      64(SI), Z1
+	VMOVUPD      128(SI), Z2
+	VMOVUPD      (DI), Z3
+	VMOVUPD      64(DI), Z4
+	VMOVUPD      128(DI), Z5
+	VSUBPD       Z3, Z0, Z0
+	VSUBPD       Z4, Z1, Z1
+	VSUBPD       Z5, Z2, Z2
+	VMOVUPD      (R8), Z3
+	VMOVUPD      64(R8), Z4
+	VMOVUPD      128(R8), Z5
+	VMULPD       Z3, Z0, Z0
+	VMULPD       Z4, Z1, Z1
+	VMULPD       Z5, Z2, Z2
+	VBROADCASTSD a+72(FP), Z3
+	VBROADCASTSD b+80(FP), Z4
+	VMAXPD       Z0, Z3, Z0
+	VMINPD       Z0, Z4, Z0
+	VMAXPD       Z1, Z3, Z1
+	VMINPD       Z1, Z4, Z1
+	VMAXPD       Z2, Z3, Z2
+	VMINPD       Z2, Z4, Z2
+	VMOVUPD      Z0, (BX)
+	VMOVUPD      Z1, 64(BX)
+	VMOVUPD      Z2, 128(BX)
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x000000c0, DI
+	ADDQ         $0x000000c0, R8
+	SUBQ         $0x00000018, R9
+	CMPQ         R9, $0x00000018
+	JGE          loop527
+
+done528:
+	CMPQ R9, $0x00000008
+	JL   done530
+
+loop529:
+	VMOVUPD      (SI), Z0
+	VMOVUPD      (DI), Z1
+	VSUBPD       Z1, Z0, Z0
+	VMOVUPD      (R8), Z1
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD a+72(FP), Z1
+	VBROADCASTSD b+80(FP), Z2
+	VMAXPD       Z0, Z1, Z0
+	VMINPD       Z0, Z2, Z0
+	VMOVUPD      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop529
+
+done530:
+	CMPQ         R9, $0x00000000
+	JE           next531
+	SUBQ         $0x00000000, R9
+	XORQ         R10, R10
+	BTSQ         R9, R10
+	DECQ         R10
+	KMOVW        R10, K1
+	VMOVUPD.Z    (SI), K1, Z0
+	VMOVUPD.Z    (DI), K1, Z1
+	VSUBPD       Z1, Z0, Z0
+	VMOVUPD.Z    (R8), K1, Z1
+	VMULPD       Z1, Z0, Z0
+	VBROADCASTSD a+72(FP), Z1
+	VBROADCASTSD b+80(FP), Z2
+	VMAXPD       Z0, Z1, Z0
+	VMINPD       Z0, Z2, Z0
+	VMOVUPD      Z0, K1, (BX)
+
+next531:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop525
+
+done526:
+	VZEROUPPER
+	RET
+
+next524:
 	VZEROUPPER
 	RET
 
@@ -8978,145 +9817,206 @@ DATA const64x8_20<>+48(SB)/8, $0xbff71547652b82fe
 DATA const64x8_20<>+56(SB)/8, $0xbff71547652b82fe
 GLOBL const64x8_20<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_21<>+0(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+8(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+16(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+24(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+32(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+40(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+48(SB)/8, $0xbfe6300000000000
-DATA const64x8_21<>+56(SB)/8, $0xbfe6300000000000
+DATA const64x8_21<>+0(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+8(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+16(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+24(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+32(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+40(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+48(SB)/8, $0xbfe62e42fefa39ef
+DATA const64x8_21<>+56(SB)/8, $0xbfe62e42fefa39ef
 GLOBL const64x8_21<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_22<>+0(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+8(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+16(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+24(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+32(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+40(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+48(SB)/8, $0x3f2bd0105c610ca8
-DATA const64x8_22<>+56(SB)/8, $0x3f2bd0105c610ca8
+DATA const64x8_22<>+0(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+8(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+16(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+24(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+32(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+40(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+48(SB)/8, $0x3f01566abc011566
+DATA const64x8_22<>+56(SB)/8, $0x3f01566abc011566
 GLOBL const64x8_22<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_23<>+0(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+8(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+16(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+24(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+32(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+40(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+48(SB)/8, $0x3eb937e11175f096
-DATA const64x8_23<>+56(SB)/8, $0x3eb937e11175f096
+DATA const64x8_23<>+0(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+8(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+16(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+24(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+32(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+40(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+48(SB)/8, $0x3f8c71c71c71c71b
+DATA const64x8_23<>+56(SB)/8, $0x3f8c71c71c71c71b
 GLOBL const64x8_23<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_24<>+0(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+8(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+16(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+24(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+32(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+40(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+48(SB)/8, $0x3f54afd6a052bf5a
-DATA const64x8_24<>+56(SB)/8, $0x3f54afd6a052bf5a
+DATA const64x8_24<>+0(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+8(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+16(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+24(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+32(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+40(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+48(SB)/8, $0x3fdfffffffffffff
+DATA const64x8_24<>+56(SB)/8, $0x3fdfffffffffffff
 GLOBL const64x8_24<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_25<>+0(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+8(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+16(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+24(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+32(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+40(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+48(SB)/8, $0x3fbd1745d1745d18
-DATA const64x8_25<>+56(SB)/8, $0x3fbd1745d1745d18
+DATA const64x8_25<>+0(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+8(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+16(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+24(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+32(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+40(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+48(SB)/8, $0x3f5041041041040f
+DATA const64x8_25<>+56(SB)/8, $0x3f5041041041040f
 GLOBL const64x8_25<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_26<>+0(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+8(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+16(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+24(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+32(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+40(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+48(SB)/8, $0x3f108cabb37565e1
-DATA const64x8_26<>+56(SB)/8, $0x3f108cabb37565e1
+DATA const64x8_26<>+0(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+8(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+16(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+24(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+32(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+40(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+48(SB)/8, $0x3fbc71c71c71c71b
+DATA const64x8_26<>+56(SB)/8, $0x3fbc71c71c71c71b
 GLOBL const64x8_26<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_27<>+0(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+8(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+16(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+24(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+32(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+40(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+48(SB)/8, $0x3f8f07c1f07c1f07
-DATA const64x8_27<>+56(SB)/8, $0x3f8f07c1f07c1f07
+DATA const64x8_27<>+0(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+8(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+16(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+24(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+32(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+40(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+48(SB)/8, $0xc034000000000000
+DATA const64x8_27<>+56(SB)/8, $0xc034000000000000
 GLOBL const64x8_27<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_28<>+0(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+8(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+16(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+24(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+32(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+40(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+48(SB)/8, $0x3fdffffffffffffe
-DATA const64x8_28<>+56(SB)/8, $0x3fdffffffffffffe
+DATA const64x8_28<>+0(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+8(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+16(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+24(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+32(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+40(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+48(SB)/8, $0x4034000000000000
+DATA const64x8_28<>+56(SB)/8, $0x4034000000000000
 GLOBL const64x8_28<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_29<>+0(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+8(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+16(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+24(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+32(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+40(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+48(SB)/8, $0xc034000000000000
-DATA const64x8_29<>+56(SB)/8, $0xc034000000000000
+DATA const64x8_29<>+0(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+8(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+16(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+24(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+32(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+40(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+48(SB)/8, $0x4000000000000000
+DATA const64x8_29<>+56(SB)/8, $0x4000000000000000
 GLOBL const64x8_29<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_30<>+0(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+8(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+16(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+24(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+32(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+40(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+48(SB)/8, $0x4034000000000000
-DATA const64x8_30<>+56(SB)/8, $0x4034000000000000
+DATA const64x8_30<>+0(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+8(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+16(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+24(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+32(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+40(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+48(SB)/8, $0x0000000000000000
+DATA const64x8_30<>+56(SB)/8, $0x0000000000000000
 GLOBL const64x8_30<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_31<>+0(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+8(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+16(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+24(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+32(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+40(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+48(SB)/8, $0x4000000000000000
-DATA const64x8_31<>+56(SB)/8, $0x4000000000000000
+DATA const64x8_31<>+0(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+8(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+16(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+24(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+32(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+40(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+48(SB)/8, $0x412e848000000000
+DATA const64x8_31<>+56(SB)/8, $0x412e848000000000
 GLOBL const64x8_31<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_32<>+0(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+8(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+16(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+24(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+32(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+40(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+48(SB)/8, $0x0000000000000000
-DATA const64x8_32<>+56(SB)/8, $0x0000000000000000
+DATA const64x8_32<>+0(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+8(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+16(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+24(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+32(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+40(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+48(SB)/8, $0x8000000000000000
+DATA const64x8_32<>+56(SB)/8, $0x8000000000000000
 GLOBL const64x8_32<>(SB), RODATA|NOPTR, $64
 
-DATA const64x8_33<>+0(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+8(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+16(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+24(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+32(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+40(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+48(SB)/8, $0x412e848000000000
-DATA const64x8_33<>+56(SB)/8, $0x412e848000000000
-GLOBL const64x8_33<>(SB), RODATA|NOPTR, $64
+// func eliminate64x8(first *float64, step int, n int, factors *float64)
+// Requires: AVX, AVX512F
+TEXT ·eliminate64x8(SB), NOSPLIT, $0-32
+	MOVQ         first+0(FP), AX
+	MOVQ         step+8(FP), CX
+	LEAQ         (AX)(CX*1), DX
+	LEAQ         (DX)(CX*1), BX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         factors+24(FP), SI
+	VBROADCASTSD (SI), Z0
+	VBROADCASTSD 32(SI), Z1
+	VBROADCASTSD 40(SI), Z2
+	VBROADCASTSD 64(SI), Z3
+	VBROADCASTSD 72(SI), Z4
+	VBROADCASTSD 80(SI), Z5
+	VBROADCASTSD 96(SI), Z6
+	VBROADCASTSD 104(SI), Z7
+	VBROADCASTSD 112(SI), Z8
+	VBROADCASTSD 120(SI), Z9
+	MOVQ         n+16(FP), SI
+	CMPQ         SI, $0x00000008
+	JL           done533
 
-DATA const64x8_34<>+0(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+8(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+16(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+24(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+32(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+40(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+48(SB)/8, $0x8000000000000000
-DATA const64x8_34<>+56(SB)/8, $0x8000000000000000
-GLOBL const64x8_34<>(SB), RODATA|NOPTR, $64
+loop532:
+	VMOVUPD      (AX), Z10
+	VMULPD       Z0, Z10, Z10
+	VMOVUPD      Z10, (AX)
+	VMOVUPD      (DX), Z11
+	VFNMADD231PD Z1, Z10, Z11
+	VMULPD       Z2, Z11, Z11
+	VMOVUPD      Z11, (DX)
+	VMOVUPD      (BX), Z12
+	VFNMADD231PD Z3, Z10, Z12
+	VFNMADD231PD Z4, Z11, Z12
+	VMULPD       Z5, Z12, Z12
+	VMOVUPD      Z12, (BX)
+	VMOVUPD      (CX), Z13
+	VFNMADD231PD Z6, Z10, Z13
+	VFNMADD231PD Z7, Z11, Z13
+	VFNMADD231PD Z8, Z12, Z13
+	VMULPD       Z9, Z13, Z13
+	VMOVUPD      Z13, (CX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000008, SI
+	CMPQ         SI, $0x00000008
+	JGE          loop532
+
+done533:
+	CMPQ         SI, $0x00000000
+	JE           next534
+	SUBQ         $0x00000000, SI
+	XORQ         DI, DI
+	BTSQ         SI, DI
+	DECQ         DI
+	KMOVW        DI, K1
+	VMOVUPD.Z    (AX), K1, Z10
+	VMULPD       Z0, Z10, Z10
+	VMOVUPD      Z10, K1, (AX)
+	VMOVUPD.Z    (DX), K1, Z0
+	VFNMADD231PD Z1, Z10, Z0
+	VMULPD       Z2, Z0, Z0
+	VMOVUPD      Z0, K1, (DX)
+	VMOVUPD.Z    (BX), K1, Z1
+	VFNMADD231PD Z3, Z10, Z1
+	VFNMADD231PD Z4, Z0, Z1
+	VMULPD       Z5, Z1, Z1
+	VMOVUPD      Z1, K1, (BX)
+	VMOVUPD.Z    (CX), K1, Z2
+	VFNMADD231PD Z6, Z10, Z2
+	VFNMADD231PD Z7, Z0, Z2
+	VFNMADD231PD Z8, Z1, Z2
+	VMULPD       Z9, Z2, Z2
+	VMOVUPD      Z2, K1, (CX)
+
+next534:
+	VZEROUPPER
+	RET
 
 // func panel32x16(dst *float32, start *float32, left *float32, right *float32, dstRow int, startRow int, leftRow int, leftCol int, rightRow int, rows int, cols int, depth int, distance int, scale float32)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -9129,20 +10029,20 @@ TEXT ·panel32x16(SB), NOSPLIT, $0-108
 	MOVQ   rightRow+64(FP), R8
 	LEAQ   (BX)(BX*2), SI
 	CMPQ   distance+96(FP), $0x00000000
-	JNE    next454
+	JNE    next535
 	CMPQ   cols+80(FP), $0x00000060
-	JNE    next455
+	JNE    next536
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
-term456:
+term537:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -9159,7 +10059,7 @@ term456:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term456
+	JNZ          term537
 	VBROADCASTSS scale+104(FP), Z6
 	VMOVUPS      (CX), Z7
 	VFMADD213PS  Z7, Z6, Z0
@@ -9185,14 +10085,14 @@ term456:
 	VZEROUPPER
 	RET
 
-next455:
+next536:
 	CMPQ cols+80(FP), $0x00000030
-	JNE  next457
+	JNE  next538
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done459
+	JL   done540
 
-loop458:
+loop539:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9205,11 +10105,11 @@ loop458:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term460:
+term541:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VMOVUPS      128(R11), Z14
@@ -9232,7 +10132,7 @@ term460:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term460
+	JNZ          term541
 	VBROADCASTSS scale+104(FP), Z12
 	VMOVUPS      (CX), Z13
 	VFMADD213PS  Z13, Z12, Z0
@@ -9281,24 +10181,24 @@ term460:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop458
+	JGE          loop539
 
-done459:
+done540:
 	CMPQ R9, $0x00000002
-	JL   done462
+	JL   done543
 
-loop461:
+loop542:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term463:
+term544:
 	VMOVUPS      (R10), Z6
 	VMOVUPS      64(R10), Z7
 	VMOVUPS      128(R10), Z8
@@ -9313,7 +10213,7 @@ term463:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term463
+	JNZ          term544
 	VBROADCASTSS scale+104(FP), Z6
 	VMOVUPS      (CX), Z7
 	VFMADD213PS  Z7, Z6, Z0
@@ -9340,21 +10240,21 @@ term463:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop461
+	JGE          loop542
 
-done462:
+done543:
 	CMPQ R9, $0x00000001
-	JL   done465
+	JL   done546
 
-loop464:
+loop545:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term466:
+term547:
 	VMOVUPS      (R10), Z3
 	VMOVUPS      64(R10), Z4
 	VMOVUPS      128(R10), Z5
@@ -9365,7 +10265,7 @@ term466:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term466
+	JNZ          term547
 	VBROADCASTSS scale+104(FP), Z3
 	VMOVUPS      (CX), Z4
 	VFMADD213PS  Z4, Z3, Z0
@@ -9381,20 +10281,20 @@ term466:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop464
+	JGE          loop545
 
-done465:
+done546:
 	VZEROUPPER
 	RET
 
-next457:
+next538:
 	CMPQ cols+80(FP), $0x00000020
-	JNE  next467
+	JNE  next548
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done469
+	JL   done550
 
-loop468:
+loop549:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9403,11 +10303,11 @@ loop468:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term470:
+term551:
 	VMOVUPS      (R11), Z8
 	VMOVUPS      64(R11), Z9
 	VBROADCASTSS (R10), Z10
@@ -9425,7 +10325,7 @@ term470:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term470
+	JNZ          term551
 	VBROADCASTSS scale+104(FP), Z8
 	VMOVUPS      (CX), Z9
 	VFMADD213PS  Z9, Z8, Z0
@@ -9462,22 +10362,22 @@ term470:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop468
+	JGE          loop549
 
-done469:
+done550:
 	CMPQ R9, $0x00000002
-	JL   done472
+	JL   done553
 
-loop471:
+loop552:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term473:
+term554:
 	VMOVUPS      (R10), Z4
 	VMOVUPS      64(R10), Z5
 	VBROADCASTSS (SI), Z6
@@ -9489,7 +10389,7 @@ term473:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term473
+	JNZ          term554
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS      (CX), Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -9510,20 +10410,20 @@ term473:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop471
+	JGE          loop552
 
-done472:
+done553:
 	CMPQ R9, $0x00000001
-	JL   done475
+	JL   done556
 
-loop474:
+loop555:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term476:
+term557:
 	VMOVUPS      (R10), Z2
 	VMOVUPS      64(R10), Z3
 	VBROADCASTSS (SI), Z4
@@ -9532,7 +10432,7 @@ term476:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term476
+	JNZ          term557
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS      (CX), Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -9545,29 +10445,29 @@ term476:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop474
+	JGE          loop555
 
-done475:
+done556:
 	VZEROUPPER
 	RET
 
-next467:
+next548:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next477
+	JNE  next558
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done479
+	JL   done560
 
-loop478:
+loop559:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term480:
+term561:
 	VMOVUPS      (R11), Z4
 	VBROADCASTSS (R10), Z5
 	VFMADD231PS  Z5, Z4, Z0
@@ -9580,7 +10480,7 @@ term480:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term480
+	JNZ          term561
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS      (CX), Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -9605,20 +10505,20 @@ term480:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop478
+	JGE          loop559
 
-done479:
+done560:
 	CMPQ R9, $0x00000002
-	JL   done482
+	JL   done563
 
-loop481:
+loop562:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term483:
+term564:
 	VMOVUPS      (R10), Z2
 	VBROADCASTSS (SI), Z3
 	VFMADD231PS  Z3, Z2, Z0
@@ -9627,7 +10527,7 @@ term483:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term483
+	JNZ          term564
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS      (CX), Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -9642,26 +10542,26 @@ term483:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop481
+	JGE          loop562
 
-done482:
+done563:
 	CMPQ R9, $0x00000001
-	JL   done485
+	JL   done566
 
-loop484:
+loop565:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term486:
+term567:
 	VMOVUPS      (R10), Z1
 	VBROADCASTSS (SI), Z2
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term486
+	JNZ          term567
 	VBROADCASTSS scale+104(FP), Z1
 	VMOVUPS      (CX), Z2
 	VFMADD213PS  Z2, Z1, Z0
@@ -9671,15 +10571,15 @@ term486:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop484
+	JGE          loop565
 
-done485:
+done566:
 	VZEROUPPER
 	RET
 
-next477:
+next558:
 	CMPQ  cols+80(FP), $0x00000010
-	JG    next487
+	JG    next568
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000000, R9
 	XORQ  R10, R10
@@ -9688,18 +10588,18 @@ next477:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done489
+	JL    done570
 
-loop488:
+loop569:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term490:
+term571:
 	VMOVUPS.Z    (R11), K1, Z4
 	VBROADCASTSS (R10), Z5
 	VFMADD231PS  Z5, Z4, Z0
@@ -9712,7 +10612,7 @@ term490:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term490
+	JNZ          term571
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS.Z    (CX), K1, Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -9737,20 +10637,20 @@ term490:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop488
+	JGE          loop569
 
-done489:
+done570:
 	CMPQ R9, $0x00000002
-	JL   done492
+	JL   done573
 
-loop491:
+loop572:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term493:
+term574:
 	VMOVUPS.Z    (R10), K1, Z2
 	VBROADCASTSS (SI), Z3
 	VFMADD231PS  Z3, Z2, Z0
@@ -9759,7 +10659,7 @@ term493:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term493
+	JNZ          term574
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS.Z    (CX), K1, Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -9774,26 +10674,26 @@ term493:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop491
+	JGE          loop572
 
-done492:
+done573:
 	CMPQ R9, $0x00000001
-	JL   done495
+	JL   done576
 
-loop494:
+loop575:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term496:
+term577:
 	VMOVUPS.Z    (R10), K1, Z1
 	VBROADCASTSS (SI), Z2
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term496
+	JNZ          term577
 	VBROADCASTSS scale+104(FP), Z1
 	VMOVUPS.Z    (CX), K1, Z2
 	VFMADD213PS  Z2, Z1, Z0
@@ -9803,13 +10703,13 @@ term496:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop494
+	JGE          loop575
 
-done495:
+done576:
 	VZEROUPPER
 	RET
 
-next487:
+next568:
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000010, R9
 	XORQ  R10, R10
@@ -9818,9 +10718,9 @@ next487:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done498
+	JL    done579
 
-loop497:
+loop578:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -9829,11 +10729,11 @@ loop497:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term499:
+term580:
 	VMOVUPS      (R11), Z8
 	VMOVUPS.Z    64(R11), K1, Z9
 	VBROADCASTSS (R10), Z10
@@ -9851,7 +10751,7 @@ term499:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term499
+	JNZ          term580
 	VBROADCASTSS scale+104(FP), Z8
 	VMOVUPS      (CX), Z9
 	VFMADD213PS  Z9, Z8, Z0
@@ -9888,22 +10788,22 @@ term499:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop497
+	JGE          loop578
 
-done498:
+done579:
 	CMPQ R9, $0x00000002
-	JL   done501
+	JL   done582
 
-loop500:
+loop581:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term502:
+term583:
 	VMOVUPS      (R10), Z4
 	VMOVUPS.Z    64(R10), K1, Z5
 	VBROADCASTSS (SI), Z6
@@ -9915,7 +10815,7 @@ term502:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term502
+	JNZ          term583
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS      (CX), Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -9936,20 +10836,20 @@ term502:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop500
+	JGE          loop581
 
-done501:
+done582:
 	CMPQ R9, $0x00000001
-	JL   done504
+	JL   done585
 
-loop503:
+loop584:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term505:
+term586:
 	VMOVUPS      (R10), Z2
 	VMOVUPS.Z    64(R10), K1, Z3
 	VBROADCASTSS (SI), Z4
@@ -9958,7 +10858,7 @@ term505:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term505
+	JNZ          term586
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS      (CX), Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -9971,26 +10871,26 @@ term505:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop503
+	JGE          loop584
 
-done504:
+done585:
 	VZEROUPPER
 	RET
 
-next454:
+next535:
 	CMPQ   cols+80(FP), $0x00000060
-	JNE    next506
+	JNE    next587
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
-	MOVQ   DX, SI
 
-term507:
+term588:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -10013,7 +10913,7 @@ term507:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term507
+	JNZ          term588
 	VBROADCASTSS scale+104(FP), Z6
 	VMOVUPS      (CX), Z7
 	VFMADD213PS  Z7, Z6, Z0
@@ -10039,14 +10939,14 @@ term507:
 	VZEROUPPER
 	RET
 
-next506:
+next587:
 	CMPQ cols+80(FP), $0x00000020
-	JNE  next508
+	JNE  next589
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done510
+	JL   done591
 
-loop509:
+loop590:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10055,11 +10955,11 @@ loop509:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term511:
+term592:
 	VMOVUPS      (R11), Z8
 	VMOVUPS      64(R11), Z9
 	VBROADCASTSS (R10), Z10
@@ -10085,7 +10985,7 @@ term511:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term511
+	JNZ          term592
 	VBROADCASTSS scale+104(FP), Z8
 	VMOVUPS      (CX), Z9
 	VFMADD213PS  Z9, Z8, Z0
@@ -10122,22 +11022,22 @@ term511:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop509
+	JGE          loop590
 
-done510:
+done591:
 	CMPQ R9, $0x00000002
-	JL   done513
+	JL   done594
 
-loop512:
+loop593:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term514:
+term595:
 	VMOVUPS      (R10), Z4
 	VMOVUPS      64(R10), Z5
 	VBROADCASTSS (SI), Z6
@@ -10153,7 +11053,7 @@ term514:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term514
+	JNZ          term595
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS      (CX), Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -10174,20 +11074,20 @@ term514:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop512
+	JGE          loop593
 
-done513:
+done594:
 	CMPQ R9, $0x00000001
-	JL   done516
+	JL   done597
 
-loop515:
+loop596:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term517:
+term598:
 	VMOVUPS      (R10), Z2
 	VMOVUPS      64(R10), Z3
 	VBROADCASTSS (SI), Z4
@@ -10198,7 +11098,7 @@ term517:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term517
+	JNZ          term598
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS      (CX), Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -10211,29 +11111,29 @@ term517:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop515
+	JGE          loop596
 
-done516:
+done597:
 	VZEROUPPER
 	RET
 
-next508:
+next589:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next518
+	JNE  next599
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done520
+	JL   done601
 
-loop519:
+loop600:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term521:
+term602:
 	VMOVUPS      (R11), Z4
 	VBROADCASTSS (R10), Z5
 	VSUBPS       Z4, Z5, Z5
@@ -10250,7 +11150,7 @@ term521:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term521
+	JNZ          term602
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS      (CX), Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -10275,20 +11175,20 @@ term521:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop519
+	JGE          loop600
 
-done520:
+done601:
 	CMPQ R9, $0x00000002
-	JL   done523
+	JL   done604
 
-loop522:
+loop603:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term524:
+term605:
 	VMOVUPS      (R10), Z2
 	VBROADCASTSS (SI), Z3
 	VSUBPS       Z2, Z3, Z3
@@ -10299,7 +11199,7 @@ term524:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term524
+	JNZ          term605
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS      (CX), Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -10314,19 +11214,19 @@ term524:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop522
+	JGE          loop603
 
-done523:
+done604:
 	CMPQ R9, $0x00000001
-	JL   done526
+	JL   done607
 
-loop525:
+loop606:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term527:
+term608:
 	VMOVUPS      (R10), Z1
 	VBROADCASTSS (SI), Z2
 	VSUBPS       Z1, Z2, Z1
@@ -10334,7 +11234,7 @@ term527:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term527
+	JNZ          term608
 	VBROADCASTSS scale+104(FP), Z1
 	VMOVUPS      (CX), Z2
 	VFMADD213PS  Z2, Z1, Z0
@@ -10344,15 +11244,15 @@ term527:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop525
+	JGE          loop606
 
-done526:
+done607:
 	VZEROUPPER
 	RET
 
-next518:
+next599:
 	CMPQ  cols+80(FP), $0x00000010
-	JG    next528
+	JG    next609
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000000, R9
 	XORQ  R10, R10
@@ -10361,18 +11261,18 @@ next518:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done530
+	JL    done611
 
-loop529:
+loop610:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term531:
+term612:
 	VMOVUPS.Z    (R11), K1, Z4
 	VBROADCASTSS (R10), Z5
 	VSUBPS       Z4, Z5, Z5
@@ -10389,7 +11289,7 @@ term531:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term531
+	JNZ          term612
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS.Z    (CX), K1, Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -10414,20 +11314,20 @@ term531:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop529
+	JGE          loop610
 
-done530:
+done611:
 	CMPQ R9, $0x00000002
-	JL   done533
+	JL   done614
 
-loop532:
+loop613:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term534:
+term615:
 	VMOVUPS.Z    (R10), K1, Z2
 	VBROADCASTSS (SI), Z3
 	VSUBPS       Z2, Z3, Z3
@@ -10438,7 +11338,7 @@ term534:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term534
+	JNZ          term615
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS.Z    (CX), K1, Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -10453,19 +11353,19 @@ term534:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop532
+	JGE          loop613
 
-done533:
+done614:
 	CMPQ R9, $0x00000001
-	JL   done536
+	JL   done617
 
-loop535:
+loop616:
 	VXORPS Z0, Z0, Z0
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term537:
+term618:
 	VMOVUPS.Z    (R10), K1, Z1
 	VBROADCASTSS (SI), Z2
 	VSUBPS       Z1, Z2, Z1
@@ -10473,7 +11373,7 @@ term537:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term537
+	JNZ          term618
 	VBROADCASTSS scale+104(FP), Z1
 	VMOVUPS.Z    (CX), K1, Z2
 	VFMADD213PS  Z2, Z1, Z0
@@ -10483,13 +11383,13 @@ term537:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop535
+	JGE          loop616
 
-done536:
+done617:
 	VZEROUPPER
 	RET
 
-next528:
+next609:
 	MOVQ  cols+80(FP), R9
 	SUBQ  $0x00000010, R9
 	XORQ  R10, R10
@@ -10498,9 +11398,9 @@ next528:
 	KMOVW R10, K1
 	MOVQ  rows+72(FP), R9
 	CMPQ  R9, $0x00000004
-	JL    done539
+	JL    done620
 
-loop538:
+loop619:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -10509,11 +11409,11 @@ loop538:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
+	MOVQ   DX, R10
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
-	MOVQ   DX, R10
 
-term540:
+term621:
 	VMOVUPS      (R11), Z8
 	VMOVUPS.Z    64(R11), K1, Z9
 	VBROADCASTSS (R10), Z10
@@ -10539,7 +11439,7 @@ term540:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term540
+	JNZ          term621
 	VBROADCASTSS scale+104(FP), Z8
 	VMOVUPS      (CX), Z9
 	VFMADD213PS  Z9, Z8, Z0
@@ -10576,22 +11476,22 @@ term540:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop538
+	JGE          loop619
 
-done539:
+done620:
 	CMPQ R9, $0x00000002
-	JL   done542
+	JL   done623
 
-loop541:
+loop622:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term543:
+term624:
 	VMOVUPS      (R10), Z4
 	VMOVUPS.Z    64(R10), K1, Z5
 	VBROADCASTSS (SI), Z6
@@ -10607,7 +11507,7 @@ term543:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term543
+	JNZ          term624
 	VBROADCASTSS scale+104(FP), Z4
 	VMOVUPS      (CX), Z5
 	VFMADD213PS  Z5, Z4, Z0
@@ -10628,20 +11528,20 @@ term543:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop541
+	JGE          loop622
 
-done542:
+done623:
 	CMPQ R9, $0x00000001
-	JL   done545
+	JL   done626
 
-loop544:
+loop625:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
-	MOVQ   DX, SI
 
-term546:
+term627:
 	VMOVUPS      (R10), Z2
 	VMOVUPS.Z    64(R10), K1, Z3
 	VBROADCASTSS (SI), Z4
@@ -10652,7 +11552,7 @@ term546:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term546
+	JNZ          term627
 	VBROADCASTSS scale+104(FP), Z2
 	VMOVUPS      (CX), Z3
 	VFMADD213PS  Z3, Z2, Z0
@@ -10665,227 +11565,288 @@ term546:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop544
+	JGE          loop625
 
-done545:
+done626:
 	VZEROUPPER
 	RET
 
-// func apply32x16(op int, dst *float32, x *float32, y *float32, n int, a float32, b float32, c float32)
+// func apply32x16(op int, dst *float32, x *float32, y *float32, z *float32, dstRow int, xRow int, rows int, n int, a float32, b float32, c float32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·apply32x16(SB), NOSPLIT, $0-52
+TEXT ·apply32x16(SB), NOSPLIT, $0-84
 	MOVQ dst+8(FP), AX
 	MOVQ x+16(FP), CX
-	MOVQ y+24(FP), DX
+	MOVQ rows+56(FP), DX
 
 	// Axpy
 	CMPQ op+0(FP), $0x00000000
-	JNE  next547
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done549
+	JNE  next628
+	CMPQ DX, $0x00000001
+	JL   done630
 
-loop548:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	VBROADCASTSS a+40(FP), Z4
-	VMOVUPS      (DX), Z5
-	VMOVUPS      64(DX), Z6
-	VMOVUPS      128(DX), Z7
-	VMOVUPS      192(DX), Z8
+loop629:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done632
+
+loop631:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
+	VBROADCASTSS a+72(FP), Z4
+	VMOVUPS      (DI), Z5
+	VMOVUPS      64(DI), Z6
+	VMOVUPS      128(DI), Z7
+	VMOVUPS      192(DI), Z8
 	VFMADD213PS  Z5, Z4, Z0
 	VFMADD213PS  Z6, Z4, Z1
 	VFMADD213PS  Z7, Z4, Z2
 	VFMADD213PS  Z8, Z4, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000040, BX
-	CMPQ         BX, $0x00000040
-	JGE          loop548
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000040, R9
+	CMPQ         R9, $0x00000040
+	JGE          loop631
 
-done549:
-	CMPQ BX, $0x00000010
-	JL   done551
+done632:
+	CMPQ R9, $0x00000010
+	JL   done634
 
-loop550:
-	VMOVUPS      (CX), Z0
-	VBROADCASTSS a+40(FP), Z1
-	VMOVUPS      (DX), Z2
+loop633:
+	VMOVUPS      (SI), Z0
+	VBROADCASTSS a+72(FP), Z1
+	VMOVUPS      (DI), Z2
 	VFMADD213PS  Z2, Z1, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop550
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop633
 
-done551:
-	CMPQ         BX, $0x00000000
-	JE           next552
-	SUBQ         $0x00000000, BX
-	XORQ         SI, SI
-	BTSQ         BX, SI
-	DECQ         SI
-	KMOVW        SI, K1
-	VMOVUPS.Z    (CX), K1, Z0
-	VBROADCASTSS a+40(FP), Z1
-	VMOVUPS.Z    (DX), K1, Z2
+done634:
+	CMPQ         R9, $0x00000000
+	JE           next635
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	XORQ         R9, R9
+	BTSQ         R8, R9
+	DECQ         R9
+	KMOVW        R9, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	VBROADCASTSS a+72(FP), Z1
+	VMOVUPS.Z    (DI), K1, Z2
 	VFMADD213PS  Z2, Z1, Z0
-	VMOVUPS      Z0, K1, (AX)
+	VMOVUPS      Z0, K1, (BX)
 
-next552:
+next635:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop629
+
+done630:
 	VZEROUPPER
 	RET
 
-next547:
+next628:
 	// Scale
 	CMPQ op+0(FP), $0x00000001
-	JNE  next553
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done555
+	JNE  next636
+	CMPQ DX, $0x00000001
+	JL   done638
 
-loop554:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	VBROADCASTSS a+40(FP), Z4
+loop637:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done640
+
+loop639:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
+	VBROADCASTSS a+72(FP), Z4
 	VMULPS       Z4, Z0, Z0
 	VMULPS       Z4, Z1, Z1
 	VMULPS       Z4, Z2, Z2
 	VMULPS       Z4, Z3, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000040, BX
-	CMPQ         BX, $0x00000040
-	JGE          loop554
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000040, R9
+	CMPQ         R9, $0x00000040
+	JGE          loop639
 
-done555:
-	CMPQ BX, $0x00000010
-	JL   done557
+done640:
+	CMPQ R9, $0x00000010
+	JL   done642
 
-loop556:
-	VMOVUPS      (CX), Z0
-	VBROADCASTSS a+40(FP), Z1
+loop641:
+	VMOVUPS      (SI), Z0
+	VBROADCASTSS a+72(FP), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop556
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop641
 
-done557:
-	CMPQ         BX, $0x00000000
-	JE           next558
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPS.Z    (CX), K1, Z0
-	VBROADCASTSS a+40(FP), Z1
+done642:
+	CMPQ         R9, $0x00000000
+	JE           next643
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	VBROADCASTSS a+72(FP), Z1
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (AX)
+	VMOVUPS      Z0, K1, (BX)
 
-next558:
+next643:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop637
+
+done638:
 	VZEROUPPER
 	RET
 
-next553:
+next636:
 	// Mul
 	CMPQ op+0(FP), $0x00000002
-	JNE  next559
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done561
+	JNE  next644
+	CMPQ DX, $0x00000001
+	JL   done646
 
-loop560:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	VMOVUPS (DX), Z4
-	VMOVUPS 64(DX), Z5
-	VMOVUPS 128(DX), Z6
-	VMOVUPS 192(DX), Z7
+loop645:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done648
+
+loop647:
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS 128(SI), Z2
+	VMOVUPS 192(SI), Z3
+	VMOVUPS (DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
 	VMULPS  Z4, Z0, Z0
 	VMULPS  Z5, Z1, Z1
 	VMULPS  Z6, Z2, Z2
 	VMULPS  Z7, Z3, Z3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DX
-	SUBQ    $0x00000040, BX
-	CMPQ    BX, $0x00000040
-	JGE     loop560
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, SI
+	ADDQ    $0x00000100, DI
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x00000040, R9
+	CMPQ    R9, $0x00000040
+	JGE     loop647
 
-done561:
-	CMPQ BX, $0x00000010
-	JL   done563
+done648:
+	CMPQ R9, $0x00000010
+	JL   done650
 
-loop562:
-	VMOVUPS (CX), Z0
-	VMOVUPS (DX), Z1
+loop649:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
 	VMULPS  Z1, Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop562
+	VMOVUPS Z0, (BX)
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x00000010, R9
+	CMPQ    R9, $0x00000010
+	JGE     loop649
 
-done563:
-	CMPQ      BX, $0x00000000
-	JE        next564
-	SUBQ      $0x00000000, BX
-	XORQ      SI, SI
-	BTSQ      BX, SI
-	DECQ      SI
-	KMOVW     SI, K1
-	VMOVUPS.Z (CX), K1, Z0
-	VMOVUPS.Z (DX), K1, Z1
+done650:
+	CMPQ      R9, $0x00000000
+	JE        next651
+	MOVQ      R9, R8
+	SUBQ      $0x00000000, R8
+	XORQ      R9, R9
+	BTSQ      R8, R9
+	DECQ      R9
+	KMOVW     R9, K1
+	VMOVUPS.Z (SI), K1, Z0
+	VMOVUPS.Z (DI), K1, Z1
 	VMULPS    Z1, Z0, Z0
-	VMOVUPS   Z0, K1, (AX)
+	VMOVUPS   Z0, K1, (BX)
 
-next564:
+next651:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop645
+
+done646:
 	VZEROUPPER
 	RET
 
-next559:
+next644:
 	// Exp
 	CMPQ op+0(FP), $0x00000003
-	JNE  next565
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done567
+	JNE  next652
+	CMPQ DX, $0x00000001
+	JL   done654
 
-loop566:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
+loop653:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done656
+
+loop655:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
 	VMOVUPS      const32x16_0<>+0(SB), Z4
 	VMOVUPS      const32x16_1<>+0(SB), Z5
 	VMAXPS       Z0, Z4, Z0
@@ -10898,27 +11859,27 @@ loop566:
 	VMINPS       Z3, Z5, Z3
 	VMOVUPS      const32x16_2<>+0(SB), Z4
 	VFMADD231PS  const32x16_3<>+0(SB), Z0, Z4
-	VSUBPS       const32x16_2<>+0(SB), Z4, Z5
-	VFNMADD231PS const32x16_4<>+0(SB), Z5, Z0
-	VFNMADD231PS const32x16_5<>+0(SB), Z5, Z0
-	VPSLLD       $0x17, Z4, Z4
 	VMOVUPS      const32x16_2<>+0(SB), Z5
 	VFMADD231PS  const32x16_3<>+0(SB), Z1, Z5
-	VSUBPS       const32x16_2<>+0(SB), Z5, Z6
-	VFNMADD231PS const32x16_4<>+0(SB), Z6, Z1
-	VFNMADD231PS const32x16_5<>+0(SB), Z6, Z1
-	VPSLLD       $0x17, Z5, Z5
 	VMOVUPS      const32x16_2<>+0(SB), Z6
 	VFMADD231PS  const32x16_3<>+0(SB), Z2, Z6
-	VSUBPS       const32x16_2<>+0(SB), Z6, Z7
-	VFNMADD231PS const32x16_4<>+0(SB), Z7, Z2
-	VFNMADD231PS const32x16_5<>+0(SB), Z7, Z2
-	VPSLLD       $0x17, Z6, Z6
 	VMOVUPS      const32x16_2<>+0(SB), Z7
 	VFMADD231PS  const32x16_3<>+0(SB), Z3, Z7
-	VSUBPS       const32x16_2<>+0(SB), Z7, Z8
-	VFNMADD231PS const32x16_4<>+0(SB), Z8, Z3
-	VFNMADD231PS const32x16_5<>+0(SB), Z8, Z3
+	VSUBPS       const32x16_2<>+0(SB), Z4, Z8
+	VSUBPS       const32x16_2<>+0(SB), Z5, Z9
+	VSUBPS       const32x16_2<>+0(SB), Z6, Z10
+	VSUBPS       const32x16_2<>+0(SB), Z7, Z11
+	VFNMADD231PS const32x16_4<>+0(SB), Z8, Z0
+	VFNMADD231PS const32x16_4<>+0(SB), Z9, Z1
+	VFNMADD231PS const32x16_4<>+0(SB), Z10, Z2
+	VFNMADD231PS const32x16_4<>+0(SB), Z11, Z3
+	VFNMADD231PS const32x16_5<>+0(SB), Z8, Z0
+	VFNMADD231PS const32x16_5<>+0(SB), Z9, Z1
+	VFNMADD231PS const32x16_5<>+0(SB), Z10, Z2
+	VFNMADD231PS const32x16_5<>+0(SB), Z11, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z6, Z6
 	VPSLLD       $0x17, Z7, Z7
 	VMOVUPS      const32x16_6<>+0(SB), Z8
 	VMOVUPS      const32x16_6<>+0(SB), Z9
@@ -10962,23 +11923,24 @@ loop566:
 	VMULPS       Z6, Z2, Z2
 	VFMADD213PS  const32x16_12<>+0(SB), Z11, Z3
 	VMULPS       Z7, Z3, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000040, BX
-	CMPQ         BX, $0x00000040
-	JGE          loop566
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000040, R9
+	CMPQ         R9, $0x00000040
+	JGE          loop655
 
-done567:
-	CMPQ BX, $0x00000010
-	JL   done569
+done656:
+	CMPQ R9, $0x00000010
+	JL   done658
 
-loop568:
-	VMOVUPS      (CX), Z0
+loop657:
+	VMOVUPS      (SI), Z0
 	VMOVUPS      const32x16_0<>+0(SB), Z1
 	VMOVUPS      const32x16_1<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
@@ -11004,24 +11966,25 @@ loop568:
 	VFMADD213PS  Z3, Z0, Z2
 	VFMADD213PS  const32x16_12<>+0(SB), Z2, Z0
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop568
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop657
 
-done569:
-	CMPQ         BX, $0x00000000
-	JE           next570
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPS.Z    (CX), K1, Z0
+done658:
+	CMPQ         R9, $0x00000000
+	JE           next659
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPS.Z    (SI), K1, Z0
 	VMOVUPS      const32x16_0<>+0(SB), Z1
 	VMOVUPS      const32x16_1<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
@@ -11047,25 +12010,40 @@ done569:
 	VFMADD213PS  Z3, Z0, Z2
 	VFMADD213PS  const32x16_12<>+0(SB), Z2, Z0
 	VMULPS       Z1, Z0, Z0
-	VMOVUPS      Z0, K1, (AX)
+	VMOVUPS      Z0, K1, (BX)
 
-next570:
+next659:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop653
+
+done654:
 	VZEROUPPER
 	RET
 
-next565:
+next652:
 	// Sigmoid
 	CMPQ op+0(FP), $0x00000004
-	JNE  next571
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done573
+	JNE  next660
+	CMPQ DX, $0x00000001
+	JL   done662
 
-loop572:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
+loop661:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done664
+
+loop663:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
 	VMOVUPS      const32x16_13<>+0(SB), Z4
 	VMOVUPS      const32x16_14<>+0(SB), Z5
 	VMAXPS       Z0, Z4, Z0
@@ -11078,85 +12056,82 @@ loop572:
 	VMINPS       Z3, Z5, Z3
 	VMOVUPS      const32x16_2<>+0(SB), Z4
 	VFMADD231PS  const32x16_15<>+0(SB), Z0, Z4
-	VSUBPS       const32x16_2<>+0(SB), Z4, Z5
-	VFNMADD231PS const32x16_16<>+0(SB), Z5, Z0
-	VFNMADD231PS const32x16_17<>+0(SB), Z5, Z0
-	VPSLLD       $0x17, Z4, Z4
 	VMOVUPS      const32x16_2<>+0(SB), Z5
 	VFMADD231PS  const32x16_15<>+0(SB), Z1, Z5
-	VSUBPS       const32x16_2<>+0(SB), Z5, Z6
-	VFNMADD231PS const32x16_16<>+0(SB), Z6, Z1
-	VFNMADD231PS const32x16_17<>+0(SB), Z6, Z1
-	VPSLLD       $0x17, Z5, Z5
 	VMOVUPS      const32x16_2<>+0(SB), Z6
 	VFMADD231PS  const32x16_15<>+0(SB), Z2, Z6
-	VSUBPS       const32x16_2<>+0(SB), Z6, Z7
-	VFNMADD231PS const32x16_16<>+0(SB), Z7, Z2
-	VFNMADD231PS const32x16_17<>+0(SB), Z7, Z2
-	VPSLLD       $0x17, Z6, Z6
 	VMOVUPS      const32x16_2<>+0(SB), Z7
 	VFMADD231PS  const32x16_15<>+0(SB), Z3, Z7
-	VSUBPS       const32x16_2<>+0(SB), Z7, Z8
-	VFNMADD231PS const32x16_16<>+0(SB), Z8, Z3
-	VFNMADD231PS const32x16_17<>+0(SB), Z8, Z3
+	VSUBPS       const32x16_2<>+0(SB), Z4, Z8
+	VSUBPS       const32x16_2<>+0(SB), Z5, Z9
+	VSUBPS       const32x16_2<>+0(SB), Z6, Z10
+	VSUBPS       const32x16_2<>+0(SB), Z7, Z11
+	VFNMADD231PS const32x16_16<>+0(SB), Z8, Z0
+	VFNMADD231PS const32x16_16<>+0(SB), Z9, Z1
+	VFNMADD231PS const32x16_16<>+0(SB), Z10, Z2
+	VFNMADD231PS const32x16_16<>+0(SB), Z11, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z6, Z6
 	VPSLLD       $0x17, Z7, Z7
 	VMULPS       Z0, Z0, Z8
-	VMOVUPS      const32x16_18<>+0(SB), Z9
-	VFMADD213PS  const32x16_12<>+0(SB), Z8, Z9
-	VMOVUPS      const32x16_8<>+0(SB), Z10
-	VFMADD213PS  const32x16_11<>+0(SB), Z8, Z10
-	VMULPS       Z10, Z0, Z0
-	VSUBPS       Z0, Z9, Z10
-	VADDPS       Z0, Z9, Z9
-	VFMADD213PS  Z9, Z10, Z4
-	VDIVPS       Z4, Z9, Z0
-	VMULPS       Z1, Z1, Z4
-	VMOVUPS      const32x16_18<>+0(SB), Z8
-	VFMADD213PS  const32x16_12<>+0(SB), Z4, Z8
-	VMOVUPS      const32x16_8<>+0(SB), Z9
-	VFMADD213PS  const32x16_11<>+0(SB), Z4, Z9
-	VMULPS       Z9, Z1, Z1
-	VSUBPS       Z1, Z8, Z9
-	VADDPS       Z1, Z8, Z8
-	VFMADD213PS  Z8, Z9, Z5
-	VDIVPS       Z5, Z8, Z1
-	VMULPS       Z2, Z2, Z4
-	VMOVUPS      const32x16_18<>+0(SB), Z5
-	VFMADD213PS  const32x16_12<>+0(SB), Z4, Z5
-	VMOVUPS      const32x16_8<>+0(SB), Z8
-	VFMADD213PS  const32x16_11<>+0(SB), Z4, Z8
-	VMULPS       Z8, Z2, Z2
-	VSUBPS       Z2, Z5, Z8
-	VADDPS       Z2, Z5, Z5
-	VFMADD213PS  Z5, Z8, Z6
-	VDIVPS       Z6, Z5, Z2
-	VMULPS       Z3, Z3, Z4
-	VMOVUPS      const32x16_18<>+0(SB), Z5
-	VFMADD213PS  const32x16_12<>+0(SB), Z4, Z5
-	VMOVUPS      const32x16_8<>+0(SB), Z6
-	VFMADD213PS  const32x16_11<>+0(SB), Z4, Z6
-	VMULPS       Z6, Z3, Z3
-	VSUBPS       Z3, Z5, Z6
-	VADDPS       Z3, Z5, Z5
-	VFMADD213PS  Z5, Z6, Z7
-	VDIVPS       Z7, Z5, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000040, BX
-	CMPQ         BX, $0x00000040
-	JGE          loop572
+	VMULPS       Z1, Z1, Z9
+	VMULPS       Z2, Z2, Z10
+	VMULPS       Z3, Z3, Z11
+	VMOVUPS      const32x16_8<>+0(SB), Z12
+	VMOVUPS      const32x16_8<>+0(SB), Z13
+	VMOVUPS      const32x16_8<>+0(SB), Z14
+	VMOVUPS      const32x16_8<>+0(SB), Z15
+	VFMADD213PS  const32x16_11<>+0(SB), Z8, Z12
+	VFMADD213PS  const32x16_11<>+0(SB), Z9, Z13
+	VFMADD213PS  const32x16_11<>+0(SB), Z10, Z14
+	VFMADD213PS  const32x16_11<>+0(SB), Z11, Z15
+	VMULPS       Z12, Z0, Z0
+	VMULPS       Z13, Z1, Z1
+	VMULPS       Z14, Z2, Z2
+	VMULPS       Z15, Z3, Z3
+	VMOVUPS      const32x16_17<>+0(SB), Z12
+	VMOVUPS      const32x16_17<>+0(SB), Z13
+	VMOVUPS      const32x16_17<>+0(SB), Z14
+	VMOVUPS      const32x16_17<>+0(SB), Z15
+	VFMADD213PS  const32x16_12<>+0(SB), Z8, Z12
+	VFMADD213PS  const32x16_12<>+0(SB), Z9, Z13
+	VFMADD213PS  const32x16_12<>+0(SB), Z10, Z14
+	VFMADD213PS  const32x16_12<>+0(SB), Z11, Z15
+	VSUBPS       Z0, Z12, Z8
+	VADDPS       Z0, Z12, Z12
+	VFMADD213PS  Z12, Z8, Z4
+	VSUBPS       Z1, Z13, Z0
+	VADDPS       Z1, Z13, Z13
+	VFMADD213PS  Z13, Z0, Z5
+	VSUBPS       Z2, Z14, Z0
+	VADDPS       Z2, Z14, Z14
+	VFMADD213PS  Z14, Z0, Z6
+	VSUBPS       Z3, Z15, Z0
+	VADDPS       Z3, Z15, Z15
+	VFMADD213PS  Z15, Z0, Z7
+	VDIVPS       Z4, Z12, Z0
+	VDIVPS       Z5, Z13, Z1
+	VDIVPS       Z6, Z14, Z2
+	VDIVPS       Z7, Z15, Z3
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000040, R9
+	CMPQ         R9, $0x00000040
+	JGE          loop663
 
-done573:
-	CMPQ BX, $0x00000010
-	JL   done575
+done664:
+	CMPQ R9, $0x00000010
+	JL   done666
 
-loop574:
-	VMOVUPS      (CX), Z0
+loop665:
+	VMOVUPS      (SI), Z0
 	VMOVUPS      const32x16_13<>+0(SB), Z1
 	VMOVUPS      const32x16_14<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
@@ -11165,36 +12140,36 @@ loop574:
 	VFMADD231PS  const32x16_15<>+0(SB), Z0, Z1
 	VSUBPS       const32x16_2<>+0(SB), Z1, Z2
 	VFNMADD231PS const32x16_16<>+0(SB), Z2, Z0
-	VFNMADD231PS const32x16_17<>+0(SB), Z2, Z0
 	VPSLLD       $0x17, Z1, Z1
 	VMULPS       Z0, Z0, Z2
-	VMOVUPS      const32x16_18<>+0(SB), Z3
+	VMOVUPS      const32x16_8<>+0(SB), Z3
+	VFMADD213PS  const32x16_11<>+0(SB), Z2, Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      const32x16_17<>+0(SB), Z3
 	VFMADD213PS  const32x16_12<>+0(SB), Z2, Z3
-	VMOVUPS      const32x16_8<>+0(SB), Z4
-	VFMADD213PS  const32x16_11<>+0(SB), Z2, Z4
-	VMULPS       Z4, Z0, Z0
-	VSUBPS       Z0, Z3, Z4
+	VSUBPS       Z0, Z3, Z2
 	VADDPS       Z0, Z3, Z3
-	VFMADD213PS  Z3, Z4, Z1
+	VFMADD213PS  Z3, Z2, Z1
 	VDIVPS       Z1, Z3, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop574
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop665
 
-done575:
-	CMPQ         BX, $0x00000000
-	JE           next576
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPS.Z    (CX), K1, Z0
+done666:
+	CMPQ         R9, $0x00000000
+	JE           next667
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPS.Z    (SI), K1, Z0
 	VMOVUPS      const32x16_13<>+0(SB), Z1
 	VMOVUPS      const32x16_14<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
@@ -11203,39 +12178,53 @@ done575:
 	VFMADD231PS  const32x16_15<>+0(SB), Z0, Z1
 	VSUBPS       const32x16_2<>+0(SB), Z1, Z2
 	VFNMADD231PS const32x16_16<>+0(SB), Z2, Z0
-	VFNMADD231PS const32x16_17<>+0(SB), Z2, Z0
 	VPSLLD       $0x17, Z1, Z1
 	VMULPS       Z0, Z0, Z2
-	VMOVUPS      const32x16_18<>+0(SB), Z3
+	VMOVUPS      const32x16_8<>+0(SB), Z3
+	VFMADD213PS  const32x16_11<>+0(SB), Z2, Z3
+	VMULPS       Z3, Z0, Z0
+	VMOVUPS      const32x16_17<>+0(SB), Z3
 	VFMADD213PS  const32x16_12<>+0(SB), Z2, Z3
-	VMOVUPS      const32x16_8<>+0(SB), Z4
-	VFMADD213PS  const32x16_11<>+0(SB), Z2, Z4
-	VMULPS       Z4, Z0, Z0
-	VSUBPS       Z0, Z3, Z4
+	VSUBPS       Z0, Z3, Z2
 	VADDPS       Z0, Z3, Z3
-	VFMADD213PS  Z3, Z4, Z1
+	VFMADD213PS  Z3, Z2, Z1
 	VDIVPS       Z1, Z3, Z0
-	VMOVUPS      Z0, K1, (AX)
+	VMOVUPS      Z0, K1, (BX)
 
-next576:
+next667:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop661
+
+done662:
 	VZEROUPPER
 	RET
 
-next571:
+next660:
 	// Tanh
 	CMPQ op+0(FP), $0x00000005
-	JNE  next577
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done579
+	JNE  next668
+	CMPQ DX, $0x00000001
+	JL   done670
 
-loop578:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      192(CX), Z3
-	VMOVUPS      const32x16_19<>+0(SB), Z4
-	VMOVUPS      const32x16_20<>+0(SB), Z5
+loop669:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done672
+
+loop671:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
+	VMOVUPS      const32x16_18<>+0(SB), Z4
+	VMOVUPS      const32x16_19<>+0(SB), Z5
 	VMAXPS       Z0, Z4, Z0
 	VMINPS       Z0, Z5, Z0
 	VMAXPS       Z1, Z4, Z1
@@ -11250,27 +12239,27 @@ loop578:
 	VADDPS       Z3, Z3, Z3
 	VMOVUPS      const32x16_2<>+0(SB), Z4
 	VFMADD231PS  const32x16_3<>+0(SB), Z0, Z4
-	VSUBPS       const32x16_2<>+0(SB), Z4, Z5
-	VFNMADD231PS const32x16_4<>+0(SB), Z5, Z0
-	VFNMADD231PS const32x16_5<>+0(SB), Z5, Z0
-	VPSLLD       $0x17, Z4, Z4
 	VMOVUPS      const32x16_2<>+0(SB), Z5
 	VFMADD231PS  const32x16_3<>+0(SB), Z1, Z5
-	VSUBPS       const32x16_2<>+0(SB), Z5, Z6
-	VFNMADD231PS const32x16_4<>+0(SB), Z6, Z1
-	VFNMADD231PS const32x16_5<>+0(SB), Z6, Z1
-	VPSLLD       $0x17, Z5, Z5
 	VMOVUPS      const32x16_2<>+0(SB), Z6
 	VFMADD231PS  const32x16_3<>+0(SB), Z2, Z6
-	VSUBPS       const32x16_2<>+0(SB), Z6, Z7
-	VFNMADD231PS const32x16_4<>+0(SB), Z7, Z2
-	VFNMADD231PS const32x16_5<>+0(SB), Z7, Z2
-	VPSLLD       $0x17, Z6, Z6
 	VMOVUPS      const32x16_2<>+0(SB), Z7
 	VFMADD231PS  const32x16_3<>+0(SB), Z3, Z7
-	VSUBPS       const32x16_2<>+0(SB), Z7, Z8
-	VFNMADD231PS const32x16_4<>+0(SB), Z8, Z3
-	VFNMADD231PS const32x16_5<>+0(SB), Z8, Z3
+	VSUBPS       const32x16_2<>+0(SB), Z4, Z8
+	VSUBPS       const32x16_2<>+0(SB), Z5, Z9
+	VSUBPS       const32x16_2<>+0(SB), Z6, Z10
+	VSUBPS       const32x16_2<>+0(SB), Z7, Z11
+	VFNMADD231PS const32x16_4<>+0(SB), Z8, Z0
+	VFNMADD231PS const32x16_4<>+0(SB), Z9, Z1
+	VFNMADD231PS const32x16_4<>+0(SB), Z10, Z2
+	VFNMADD231PS const32x16_4<>+0(SB), Z11, Z3
+	VFNMADD231PS const32x16_5<>+0(SB), Z8, Z0
+	VFNMADD231PS const32x16_5<>+0(SB), Z9, Z1
+	VFNMADD231PS const32x16_5<>+0(SB), Z10, Z2
+	VFNMADD231PS const32x16_5<>+0(SB), Z11, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z6, Z6
 	VPSLLD       $0x17, Z7, Z7
 	VMOVUPS      const32x16_6<>+0(SB), Z8
 	VMOVUPS      const32x16_6<>+0(SB), Z9
@@ -11309,42 +12298,43 @@ loop578:
 	VMULPS       Z8, Z0, Z0
 	VSUBPS       const32x16_12<>+0(SB), Z4, Z8
 	VFMADD213PS  Z8, Z4, Z0
-	VADDPS       const32x16_21<>+0(SB), Z0, Z8
+	VADDPS       const32x16_20<>+0(SB), Z0, Z8
 	VDIVPS       Z8, Z0, Z0
 	VMULPS       Z9, Z1, Z1
 	VSUBPS       const32x16_12<>+0(SB), Z5, Z9
 	VFMADD213PS  Z9, Z5, Z1
-	VADDPS       const32x16_21<>+0(SB), Z1, Z9
+	VADDPS       const32x16_20<>+0(SB), Z1, Z9
 	VDIVPS       Z9, Z1, Z1
 	VMULPS       Z10, Z2, Z2
 	VSUBPS       const32x16_12<>+0(SB), Z6, Z10
 	VFMADD213PS  Z10, Z6, Z2
-	VADDPS       const32x16_21<>+0(SB), Z2, Z10
+	VADDPS       const32x16_20<>+0(SB), Z2, Z10
 	VDIVPS       Z10, Z2, Z2
 	VMULPS       Z11, Z3, Z3
 	VSUBPS       const32x16_12<>+0(SB), Z7, Z11
 	VFMADD213PS  Z11, Z7, Z3
-	VADDPS       const32x16_21<>+0(SB), Z3, Z11
+	VADDPS       const32x16_20<>+0(SB), Z3, Z11
 	VDIVPS       Z11, Z3, Z3
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, 192(AX)
-	ADDQ         $0x00000100, AX
-	ADDQ         $0x00000100, CX
-	ADDQ         $0x00000100, DX
-	SUBQ         $0x00000040, BX
-	CMPQ         BX, $0x00000040
-	JGE          loop578
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	VMOVUPS      Z3, 192(BX)
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	ADDQ         $0x00000100, DI
+	ADDQ         $0x00000100, R8
+	SUBQ         $0x00000040, R9
+	CMPQ         R9, $0x00000040
+	JGE          loop671
 
-done579:
-	CMPQ BX, $0x00000010
-	JL   done581
+done672:
+	CMPQ R9, $0x00000010
+	JL   done674
 
-loop580:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      const32x16_19<>+0(SB), Z1
-	VMOVUPS      const32x16_20<>+0(SB), Z2
+loop673:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      const32x16_18<>+0(SB), Z1
+	VMOVUPS      const32x16_19<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
 	VMINPS       Z0, Z2, Z0
 	VADDPS       Z0, Z0, Z0
@@ -11370,28 +12360,29 @@ loop580:
 	VMULPS       Z2, Z0, Z0
 	VSUBPS       const32x16_12<>+0(SB), Z1, Z2
 	VFMADD213PS  Z2, Z1, Z0
-	VADDPS       const32x16_21<>+0(SB), Z0, Z2
+	VADDPS       const32x16_20<>+0(SB), Z0, Z2
 	VDIVPS       Z2, Z0, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop580
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop673
 
-done581:
-	CMPQ         BX, $0x00000000
-	JE           next582
-	MOVQ         BX, DX
-	SUBQ         $0x00000000, DX
-	XORQ         BX, BX
-	BTSQ         DX, BX
-	DECQ         BX
-	KMOVW        BX, K1
-	VMOVUPS.Z    (CX), K1, Z0
-	VMOVUPS      const32x16_19<>+0(SB), Z1
-	VMOVUPS      const32x16_20<>+0(SB), Z2
+done674:
+	CMPQ         R9, $0x00000000
+	JE           next675
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	XORQ         R8, R8
+	BTSQ         DI, R8
+	DECQ         R8
+	KMOVW        R8, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS      const32x16_18<>+0(SB), Z1
+	VMOVUPS      const32x16_19<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
 	VMINPS       Z0, Z2, Z0
 	VADDPS       Z0, Z0, Z0
@@ -11417,115 +12408,147 @@ done581:
 	VMULPS       Z2, Z0, Z0
 	VSUBPS       const32x16_12<>+0(SB), Z1, Z2
 	VFMADD213PS  Z2, Z1, Z0
-	VADDPS       const32x16_21<>+0(SB), Z0, Z2
+	VADDPS       const32x16_20<>+0(SB), Z0, Z2
 	VDIVPS       Z2, Z0, Z0
-	VMOVUPS      Z0, K1, (AX)
+	VMOVUPS      Z0, K1, (BX)
 
-next582:
+next675:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop669
+
+done670:
 	VZEROUPPER
 	RET
 
-next577:
+next668:
 	// Sqrt
 	CMPQ op+0(FP), $0x00000006
-	JNE  next583
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000040
-	JL   done585
+	JNE  next676
+	CMPQ DX, $0x00000001
+	JL   done678
 
-loop584:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
+loop677:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000040
+	JL   done680
+
+loop679:
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS 128(SI), Z2
+	VMOVUPS 192(SI), Z3
 	VSQRTPS Z0, Z0
 	VSQRTPS Z1, Z1
 	VSQRTPS Z2, Z2
 	VSQRTPS Z3, Z3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	ADDQ    $0x00000100, AX
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000100, DX
-	SUBQ    $0x00000040, BX
-	CMPQ    BX, $0x00000040
-	JGE     loop584
+	VMOVUPS Z0, (BX)
+	VMOVUPS Z1, 64(BX)
+	VMOVUPS Z2, 128(BX)
+	VMOVUPS Z3, 192(BX)
+	ADDQ    $0x00000100, BX
+	ADDQ    $0x00000100, SI
+	ADDQ    $0x00000100, DI
+	ADDQ    $0x00000100, R8
+	SUBQ    $0x00000040, R9
+	CMPQ    R9, $0x00000040
+	JGE     loop679
 
-done585:
-	CMPQ BX, $0x00000010
-	JL   done587
+done680:
+	CMPQ R9, $0x00000010
+	JL   done682
 
-loop586:
-	VMOVUPS (CX), Z0
+loop681:
+	VMOVUPS (SI), Z0
 	VSQRTPS Z0, Z0
-	VMOVUPS Z0, (AX)
-	ADDQ    $0x00000040, AX
-	ADDQ    $0x00000040, CX
-	ADDQ    $0x00000040, DX
-	SUBQ    $0x00000010, BX
-	CMPQ    BX, $0x00000010
-	JGE     loop586
+	VMOVUPS Z0, (BX)
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	ADDQ    $0x00000040, R8
+	SUBQ    $0x00000010, R9
+	CMPQ    R9, $0x00000010
+	JGE     loop681
 
-done587:
-	CMPQ      BX, $0x00000000
-	JE        next588
-	MOVQ      BX, DX
-	SUBQ      $0x00000000, DX
-	XORQ      BX, BX
-	BTSQ      DX, BX
-	DECQ      BX
-	KMOVW     BX, K1
-	VMOVUPS.Z (CX), K1, Z0
+done682:
+	CMPQ      R9, $0x00000000
+	JE        next683
+	MOVQ      R9, DI
+	SUBQ      $0x00000000, DI
+	XORQ      R8, R8
+	BTSQ      DI, R8
+	DECQ      R8
+	KMOVW     R8, K1
+	VMOVUPS.Z (SI), K1, Z0
 	VSQRTPS   Z0, Z0
-	VMOVUPS   Z0, K1, (AX)
+	VMOVUPS   Z0, K1, (BX)
 
-next588:
+next683:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop677
+
+done678:
 	VZEROUPPER
 	RET
 
-next583:
+next676:
 	// AddMatern
 	CMPQ op+0(FP), $0x00000007
-	JNE  next589
-	MOVQ n+32(FP), BX
-	CMPQ BX, $0x00000030
-	JL   done591
+	JNE  next684
+	CMPQ DX, $0x00000001
+	JL   done686
 
-loop590:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      64(CX), Z1
-	VMOVUPS      128(CX), Z2
-	VMOVUPS      const32x16_22<>+0(SB), Z3
-	VMOVUPS      const32x16_23<>+0(SB), Z4
+loop685:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000030
+	JL   done688
+
+loop687:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      const32x16_21<>+0(SB), Z3
+	VMOVUPS      const32x16_22<>+0(SB), Z4
 	VMAXPS       Z0, Z3, Z0
 	VMINPS       Z0, Z4, Z0
 	VMAXPS       Z1, Z3, Z1
 	VMINPS       Z1, Z4, Z1
 	VMAXPS       Z2, Z3, Z2
 	VMINPS       Z2, Z4, Z2
-	VBROADCASTSS a+40(FP), Z3
-	VBROADCASTSS c+48(FP), Z4
+	VBROADCASTSS a+72(FP), Z3
+	VBROADCASTSS c+80(FP), Z4
 	VFMADD231PS  Z4, Z0, Z3
 	VSQRTPS      Z0, Z0
-	VBROADCASTSS b+44(FP), Z4
+	VBROADCASTSS b+76(FP), Z4
 	VFMADD231PS  Z4, Z0, Z3
-	VBROADCASTSS a+40(FP), Z4
-	VBROADCASTSS c+48(FP), Z5
+	VBROADCASTSS a+72(FP), Z4
+	VBROADCASTSS c+80(FP), Z5
 	VFMADD231PS  Z5, Z1, Z4
 	VSQRTPS      Z1, Z1
-	VBROADCASTSS b+44(FP), Z5
+	VBROADCASTSS b+76(FP), Z5
 	VFMADD231PS  Z5, Z1, Z4
-	VBROADCASTSS a+40(FP), Z5
-	VBROADCASTSS c+48(FP), Z6
+	VBROADCASTSS a+72(FP), Z5
+	VBROADCASTSS c+80(FP), Z6
 	VFMADD231PS  Z6, Z2, Z5
 	VSQRTPS      Z2, Z2
-	VBROADCASTSS b+44(FP), Z6
+	VBROADCASTSS b+76(FP), Z6
 	VFMADD231PS  Z6, Z2, Z5
-	VXORPS       const32x16_24<>+0(SB), Z0, Z0
-	VXORPS       const32x16_24<>+0(SB), Z1, Z1
-	VXORPS       const32x16_24<>+0(SB), Z2, Z2
+	VXORPS       const32x16_23<>+0(SB), Z0, Z0
+	VXORPS       const32x16_23<>+0(SB), Z1, Z1
+	VXORPS       const32x16_23<>+0(SB), Z2, Z2
 	VMOVUPS      const32x16_0<>+0(SB), Z6
 	VMOVUPS      const32x16_1<>+0(SB), Z7
 	VMAXPS       Z0, Z6, Z0
@@ -11536,21 +12559,21 @@ loop590:
 	VMINPS       Z2, Z7, Z2
 	VMOVUPS      const32x16_2<>+0(SB), Z6
 	VFMADD231PS  const32x16_3<>+0(SB), Z0, Z6
-	VSUBPS       const32x16_2<>+0(SB), Z6, Z7
-	VFNMADD231PS const32x16_4<>+0(SB), Z7, Z0
-	VFNMADD231PS const32x16_5<>+0(SB), Z7, Z0
-	VPSLLD       $0x17, Z6, Z6
 	VMOVUPS      const32x16_2<>+0(SB), Z7
 	VFMADD231PS  const32x16_3<>+0(SB), Z1, Z7
-	VSUBPS       const32x16_2<>+0(SB), Z7, Z8
-	VFNMADD231PS const32x16_4<>+0(SB), Z8, Z1
-	VFNMADD231PS const32x16_5<>+0(SB), Z8, Z1
-	VPSLLD       $0x17, Z7, Z7
 	VMOVUPS      const32x16_2<>+0(SB), Z8
 	VFMADD231PS  const32x16_3<>+0(SB), Z2, Z8
-	VSUBPS       const32x16_2<>+0(SB), Z8, Z9
-	VFNMADD231PS const32x16_4<>+0(SB), Z9, Z2
-	VFNMADD231PS const32x16_5<>+0(SB), Z9, Z2
+	VSUBPS       const32x16_2<>+0(SB), Z6, Z9
+	VSUBPS       const32x16_2<>+0(SB), Z7, Z10
+	VSUBPS       const32x16_2<>+0(SB), Z8, Z11
+	VFNMADD231PS const32x16_4<>+0(SB), Z9, Z0
+	VFNMADD231PS const32x16_4<>+0(SB), Z10, Z1
+	VFNMADD231PS const32x16_4<>+0(SB), Z11, Z2
+	VFNMADD231PS const32x16_5<>+0(SB), Z9, Z0
+	VFNMADD231PS const32x16_5<>+0(SB), Z10, Z1
+	VFNMADD231PS const32x16_5<>+0(SB), Z11, Z2
+	VPSLLD       $0x17, Z6, Z6
+	VPSLLD       $0x17, Z7, Z7
 	VPSLLD       $0x17, Z8, Z8
 	VMOVUPS      const32x16_6<>+0(SB), Z9
 	VMOVUPS      const32x16_6<>+0(SB), Z10
@@ -11585,39 +12608,40 @@ loop590:
 	VMULPS       Z7, Z1, Z1
 	VFMADD213PS  const32x16_12<>+0(SB), Z11, Z2
 	VMULPS       Z8, Z2, Z2
-	VMOVUPS      (DX), Z6
-	VMOVUPS      64(DX), Z7
-	VMOVUPS      128(DX), Z8
+	VMOVUPS      (DI), Z6
+	VMOVUPS      64(DI), Z7
+	VMOVUPS      128(DI), Z8
 	VFMADD213PS  Z6, Z3, Z0
 	VFMADD213PS  Z7, Z4, Z1
 	VFMADD213PS  Z8, Z5, Z2
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	ADDQ         $0x000000c0, AX
-	ADDQ         $0x000000c0, CX
-	ADDQ         $0x000000c0, DX
-	SUBQ         $0x00000030, BX
-	CMPQ         BX, $0x00000030
-	JGE          loop590
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x000000c0, DI
+	ADDQ         $0x000000c0, R8
+	SUBQ         $0x00000030, R9
+	CMPQ         R9, $0x00000030
+	JGE          loop687
 
-done591:
-	CMPQ BX, $0x00000010
-	JL   done593
+done688:
+	CMPQ R9, $0x00000010
+	JL   done690
 
-loop592:
-	VMOVUPS      (CX), Z0
-	VMOVUPS      const32x16_22<>+0(SB), Z1
-	VMOVUPS      const32x16_23<>+0(SB), Z2
+loop689:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      const32x16_21<>+0(SB), Z1
+	VMOVUPS      const32x16_22<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
 	VMINPS       Z0, Z2, Z0
-	VBROADCASTSS a+40(FP), Z1
-	VBROADCASTSS c+48(FP), Z2
+	VBROADCASTSS a+72(FP), Z1
+	VBROADCASTSS c+80(FP), Z2
 	VFMADD231PS  Z2, Z0, Z1
 	VSQRTPS      Z0, Z0
-	VBROADCASTSS b+44(FP), Z2
+	VBROADCASTSS b+76(FP), Z2
 	VFMADD231PS  Z2, Z0, Z1
-	VXORPS       const32x16_24<>+0(SB), Z0, Z0
+	VXORPS       const32x16_23<>+0(SB), Z0, Z0
 	VMOVUPS      const32x16_0<>+0(SB), Z2
 	VMOVUPS      const32x16_1<>+0(SB), Z3
 	VMAXPS       Z0, Z2, Z0
@@ -11643,36 +12667,38 @@ loop592:
 	VFMADD213PS  Z4, Z0, Z3
 	VFMADD213PS  const32x16_12<>+0(SB), Z3, Z0
 	VMULPS       Z2, Z0, Z0
-	VMOVUPS      (DX), Z2
+	VMOVUPS      (DI), Z2
 	VFMADD213PS  Z2, Z1, Z0
-	VMOVUPS      Z0, (AX)
-	ADDQ         $0x00000040, AX
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, DX
-	SUBQ         $0x00000010, BX
-	CMPQ         BX, $0x00000010
-	JGE          loop592
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop689
 
-done593:
-	CMPQ         BX, $0x00000000
-	JE           next594
-	SUBQ         $0x00000000, BX
-	XORQ         SI, SI
-	BTSQ         BX, SI
-	DECQ         SI
-	KMOVW        SI, K1
-	VMOVUPS.Z    (CX), K1, Z0
-	VMOVUPS      const32x16_22<>+0(SB), Z1
-	VMOVUPS      const32x16_23<>+0(SB), Z2
+done690:
+	CMPQ         R9, $0x00000000
+	JE           next691
+	MOVQ         R9, R8
+	SUBQ         $0x00000000, R8
+	XORQ         R9, R9
+	BTSQ         R8, R9
+	DECQ         R9
+	KMOVW        R9, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS      const32x16_21<>+0(SB), Z1
+	VMOVUPS      const32x16_22<>+0(SB), Z2
 	VMAXPS       Z0, Z1, Z0
 	VMINPS       Z0, Z2, Z0
-	VBROADCASTSS a+40(FP), Z1
-	VBROADCASTSS c+48(FP), Z2
+	VBROADCASTSS a+72(FP), Z1
+	VBROADCASTSS c+80(FP), Z2
 	VFMADD231PS  Z2, Z0, Z1
 	VSQRTPS      Z0, Z0
-	VBROADCASTSS b+44(FP), Z2
+	VBROADCASTSS b+76(FP), Z2
 	VFMADD231PS  Z2, Z0, Z1
-	VXORPS       const32x16_24<>+0(SB), Z0, Z0
+	VXORPS       const32x16_23<>+0(SB), Z0, Z0
 	VMOVUPS      const32x16_0<>+0(SB), Z2
 	VMOVUPS      const32x16_1<>+0(SB), Z3
 	VMAXPS       Z0, Z2, Z0
@@ -11698,15 +12724,126 @@ done593:
 	VFMADD213PS  Z4, Z0, Z3
 	VFMADD213PS  const32x16_12<>+0(SB), Z3, Z0
 	VMULPS       Z2, Z0, Z0
-	VMOVUPS.Z    (DX), K1, Z2
+	VMOVUPS.Z    (DI), K1, Z2
 	VFMADD213PS  Z2, Z1, Z0
-	VMOVUPS      Z0, K1, (AX)
+	VMOVUPS      Z0, K1, (BX)
 
-next594:
+next691:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop685
+
+done686:
 	VZEROUPPER
 	RET
 
-next589:
+next684:
+	// Standardise
+	CMPQ op+0(FP), $0x00000008
+	JNE  next692
+	CMPQ DX, $0x00000001
+	JL   done694
+
+loop693:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000030
+	JL   done696
+
+loop695:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      (DI), Z3
+	VMOVUPS      64(DI), Z4
+	VMOVUPS      128(DI), Z5
+	VSUBPS       Z3, Z0, Z0
+	VSUBPS       Z4, Z1, Z1
+	VSUBPS       Z5, Z2, Z2
+	VMOVUPS      (R8), Z3
+	VMOVUPS      64(R8), Z4
+	VMOVUPS      128(R8), Z5
+	VMULPS       Z3, Z0, Z0
+	VMULPS       Z4, Z1, Z1
+	VMULPS       Z5, Z2, Z2
+	VBROADCASTSS a+72(FP), Z3
+	VBROADCASTSS b+76(FP), Z4
+	VMAXPS       Z0, Z3, Z0
+	VMINPS       Z0, Z4, Z0
+	VMAXPS       Z1, Z3, Z1
+	VMINPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z3, Z2
+	VMINPS       Z2, Z4, Z2
+	VMOVUPS      Z0, (BX)
+	VMOVUPS      Z1, 64(BX)
+	VMOVUPS      Z2, 128(BX)
+	ADDQ         $0x000000c0, BX
+	ADDQ         $0x000000c0, SI
+	ADDQ         $0x000000c0, DI
+	ADDQ         $0x000000c0, R8
+	SUBQ         $0x00000030, R9
+	CMPQ         R9, $0x00000030
+	JGE          loop695
+
+done696:
+	CMPQ R9, $0x00000010
+	JL   done698
+
+loop697:
+	VMOVUPS      (SI), Z0
+	VMOVUPS      (DI), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS      (R8), Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS a+72(FP), Z1
+	VBROADCASTSS b+76(FP), Z2
+	VMAXPS       Z0, Z1, Z0
+	VMINPS       Z0, Z2, Z0
+	VMOVUPS      Z0, (BX)
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, SI
+	ADDQ         $0x00000040, DI
+	ADDQ         $0x00000040, R8
+	SUBQ         $0x00000010, R9
+	CMPQ         R9, $0x00000010
+	JGE          loop697
+
+done698:
+	CMPQ         R9, $0x00000000
+	JE           next699
+	SUBQ         $0x00000000, R9
+	XORQ         R10, R10
+	BTSQ         R9, R10
+	DECQ         R10
+	KMOVW        R10, K1
+	VMOVUPS.Z    (SI), K1, Z0
+	VMOVUPS.Z    (DI), K1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VMOVUPS.Z    (R8), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS a+72(FP), Z1
+	VBROADCASTSS b+76(FP), Z2
+	VMAXPS       Z0, Z1, Z0
+	VMINPS       Z0, Z2, Z0
+	VMOVUPS      Z0, K1, (BX)
+
+next699:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop693
+
+done694:
+	VZEROUPPER
+	RET
+
+next692:
 	VZEROUPPER
 	RET
 
@@ -11870,92 +13007,163 @@ DATA const32x16_15<>+48(SB)/8, $0xbfb8aa3bbfb8aa3b
 DATA const32x16_15<>+56(SB)/8, $0xbfb8aa3bbfb8aa3b
 GLOBL const32x16_15<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_16<>+0(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+8(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+16(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+24(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+32(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+40(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+48(SB)/8, $0xbf318000bf318000
-DATA const32x16_16<>+56(SB)/8, $0xbf318000bf318000
+DATA const32x16_16<>+0(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+8(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+16(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+24(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+32(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+40(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+48(SB)/8, $0xbf317218bf317218
+DATA const32x16_16<>+56(SB)/8, $0xbf317218bf317218
 GLOBL const32x16_16<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_17<>+0(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+8(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+16(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+24(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+32(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+40(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+48(SB)/8, $0x395e8083395e8083
-DATA const32x16_17<>+56(SB)/8, $0x395e8083395e8083
+DATA const32x16_17<>+0(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+8(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+16(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+24(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+32(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+40(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+48(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_17<>+56(SB)/8, $0x3dcccccd3dcccccd
 GLOBL const32x16_17<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_18<>+0(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+8(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+16(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+24(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+32(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+40(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+48(SB)/8, $0x3dcccccd3dcccccd
-DATA const32x16_18<>+56(SB)/8, $0x3dcccccd3dcccccd
+DATA const32x16_18<>+0(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+8(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+16(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+24(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+32(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+40(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+48(SB)/8, $0xc1200000c1200000
+DATA const32x16_18<>+56(SB)/8, $0xc1200000c1200000
 GLOBL const32x16_18<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_19<>+0(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+8(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+16(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+24(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+32(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+40(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+48(SB)/8, $0xc1200000c1200000
-DATA const32x16_19<>+56(SB)/8, $0xc1200000c1200000
+DATA const32x16_19<>+0(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+8(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+16(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+24(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+32(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+40(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+48(SB)/8, $0x4120000041200000
+DATA const32x16_19<>+56(SB)/8, $0x4120000041200000
 GLOBL const32x16_19<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_20<>+0(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+8(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+16(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+24(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+32(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+40(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+48(SB)/8, $0x4120000041200000
-DATA const32x16_20<>+56(SB)/8, $0x4120000041200000
+DATA const32x16_20<>+0(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+8(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+16(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+24(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+32(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+40(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+48(SB)/8, $0x4000000040000000
+DATA const32x16_20<>+56(SB)/8, $0x4000000040000000
 GLOBL const32x16_20<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_21<>+0(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+8(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+16(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+24(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+32(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+40(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+48(SB)/8, $0x4000000040000000
-DATA const32x16_21<>+56(SB)/8, $0x4000000040000000
+DATA const32x16_21<>+0(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+8(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+16(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+24(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+32(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+40(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+48(SB)/8, $0x0000000000000000
+DATA const32x16_21<>+56(SB)/8, $0x0000000000000000
 GLOBL const32x16_21<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_22<>+0(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+8(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+16(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+24(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+32(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+40(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+48(SB)/8, $0x0000000000000000
-DATA const32x16_22<>+56(SB)/8, $0x0000000000000000
+DATA const32x16_22<>+0(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+8(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+16(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+24(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+32(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+40(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+48(SB)/8, $0x4974240049742400
+DATA const32x16_22<>+56(SB)/8, $0x4974240049742400
 GLOBL const32x16_22<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_23<>+0(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+8(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+16(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+24(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+32(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+40(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+48(SB)/8, $0x4974240049742400
-DATA const32x16_23<>+56(SB)/8, $0x4974240049742400
+DATA const32x16_23<>+0(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+8(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+16(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+24(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+32(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+40(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+48(SB)/8, $0x8000000080000000
+DATA const32x16_23<>+56(SB)/8, $0x8000000080000000
 GLOBL const32x16_23<>(SB), RODATA|NOPTR, $64
 
-DATA const32x16_24<>+0(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+8(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+16(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+24(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+32(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+40(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+48(SB)/8, $0x8000000080000000
-DATA const32x16_24<>+56(SB)/8, $0x8000000080000000
-GLOBL const32x16_24<>(SB), RODATA|NOPTR, $64
+// func eliminate32x16(first *float32, step int, n int, factors *float32)
+// Requires: AVX, AVX512F
+TEXT ·eliminate32x16(SB), NOSPLIT, $0-32
+	MOVQ         first+0(FP), AX
+	MOVQ         step+8(FP), CX
+	LEAQ         (AX)(CX*1), DX
+	LEAQ         (DX)(CX*1), BX
+	LEAQ         (BX)(CX*1), CX
+	MOVQ         factors+24(FP), SI
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS 16(SI), Z1
+	VBROADCASTSS 20(SI), Z2
+	VBROADCASTSS 32(SI), Z3
+	VBROADCASTSS 36(SI), Z4
+	VBROADCASTSS 40(SI), Z5
+	VBROADCASTSS 48(SI), Z6
+	VBROADCASTSS 52(SI), Z7
+	VBROADCASTSS 56(SI), Z8
+	VBROADCASTSS 60(SI), Z9
+	MOVQ         n+16(FP), SI
+	CMPQ         SI, $0x00000010
+	JL           done701
+
+loop700:
+	VMOVUPS      (AX), Z10
+	VMULPS       Z0, Z10, Z10
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      (DX), Z11
+	VFNMADD231PS Z1, Z10, Z11
+	VMULPS       Z2, Z11, Z11
+	VMOVUPS      Z11, (DX)
+	VMOVUPS      (BX), Z12
+	VFNMADD231PS Z3, Z10, Z12
+	VFNMADD231PS Z4, Z11, Z12
+	VMULPS       Z5, Z12, Z12
+	VMOVUPS      Z12, (BX)
+	VMOVUPS      (CX), Z13
+	VFNMADD231PS Z6, Z10, Z13
+	VFNMADD231PS Z7, Z11, Z13
+	VFNMADD231PS Z8, Z12, Z13
+	VMULPS       Z9, Z13, Z13
+	VMOVUPS      Z13, (CX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000040, BX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000010, SI
+	CMPQ         SI, $0x00000010
+	JGE          loop700
+
+done701:
+	CMPQ         SI, $0x00000000
+	JE           next702
+	SUBQ         $0x00000000, SI
+	XORQ         DI, DI
+	BTSQ         SI, DI
+	DECQ         DI
+	KMOVW        DI, K1
+	VMOVUPS.Z    (AX), K1, Z10
+	VMULPS       Z0, Z10, Z10
+	VMOVUPS      Z10, K1, (AX)
+	VMOVUPS.Z    (DX), K1, Z0
+	VFNMADD231PS Z1, Z10, Z0
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      Z0, K1, (DX)
+	VMOVUPS.Z    (BX), K1, Z1
+	VFNMADD231PS Z3, Z10, Z1
+	VFNMADD231PS Z4, Z0, Z1
+	VMULPS       Z5, Z1, Z1
+	VMOVUPS      Z1, K1, (BX)
+	VMOVUPS.Z    (CX), K1, Z2
+	VFNMADD231PS Z6, Z10, Z2
+	VFNMADD231PS Z7, Z0, Z2
+	VFNMADD231PS Z8, Z1, Z2
+	VMULPS       Z9, Z2, Z2
+	VMOVUPS      Z2, K1, (CX)
+
+next702:
+	VZEROUPPER
+	RET

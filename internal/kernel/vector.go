@@ -13,6 +13,7 @@ const (
 	opTanh
 	opSqrt
 	opAddMatern
+	opStandardise
 )
 
 // reduction names an operation that sums over pairs of values.
@@ -48,8 +49,23 @@ func Sqrt[T Float](x []T) { apply(opSqrt, x, x, x, 0, 0, 0) }
 // of the type's normal range may become 0 or +Inf early. NaN stays NaN.
 func Exp[T Float](x []T) { apply(opExp, x, x, x, 0, 0, 0) }
 
-// Sigmoid replaces each value with 1/(1 + e⁻ˣ). NaN stays NaN.
+// Sigmoid replaces each value with 1/(1 + e⁻ˣ), to within the round-off of 1. NaN stays NaN.
 func Sigmoid[T Float](x []T) { apply(opSigmoid, x, x, x, 0, 0, 0) }
+
+// SigmoidRows is Sigmoid for a matrix that may be a block of a wider one.
+func SigmoidRows[T Float](m Matrix[T]) { applyRows(opSigmoid, m, m, nil, nil, 0, 0) }
+
+// MulRows sets each row of dst to that of x times y, element by element. dst may be x.
+func MulRows[T Float](dst, x Matrix[T], y []T) {
+	need(len(y) == x.Cols)
+	applyRows(opMul, dst, x, y, nil, 0, 0)
+}
+
+// Standardise sets each row of dst to (that of x − origin)·factor, kept within ±limit. dst may be x. NaN stays NaN.
+func Standardise[T Float](dst, x Matrix[T], origin, factor []T, limit T) {
+	need(len(origin) == x.Cols && len(factor) == x.Cols)
+	applyRows(opStandardise, dst, x, origin, factor, -limit, limit)
+}
 
 // Tanh replaces each value with its hyperbolic tangent. NaN stays NaN.
 func Tanh[T Float](x []T) { apply(opTanh, x, x, x, 0, 0, 0) }
@@ -61,11 +77,27 @@ func AddMatern[T Float](dst, squared []T, a, b, c T) { apply(opAddMatern, dst, s
 // farSquared is a squared distance r² at which e⁻ʳ is zero.
 const farSquared = 1e6
 
+// rowwise is the operands of one call of an elementwise operation. y and z are the same for every row.
+type rowwise[T Float] struct {
+	dst, x, y, z          []T
+	dstRow, xRow, rows, n int
+	a, b, c               T
+}
+
 func apply[T Float](op elementwise, dst, x, y []T, a, b, c T) {
 	need(len(x) == len(dst) && len(y) == len(dst))
 	for from := 0; from < len(dst); from += vectorChunk {
-		to := min(from+vectorChunk, len(dst))
-		applyChunk(op, dst[from:to], x[from:to], y[from:to], a, b, c)
+		r := rowwise[T]{dst: dst[from:], x: x[from:], y: y[from:], rows: 1, n: min(vectorChunk, len(dst)-from), a: a, b: b, c: c}
+		r.run(op)
+	}
+}
+
+func applyRows[T Float](op elementwise, dst, x Matrix[T], y, z []T, a, b T) {
+	need(dst.Rows == x.Rows && dst.Cols == x.Cols && dst.whole() && x.whole())
+	rows := max(vectorChunk/max(x.Cols, 1), 1)
+	for top := 0; top < x.Rows && x.Cols > 0; top += rows {
+		r := rowwise[T]{dst.Data[top*dst.Stride:], x.Data[top*x.Stride:], y, z, dst.Stride, x.Stride, min(rows, x.Rows-top), x.Cols, a, b, 0}
+		r.run(op)
 	}
 }
 

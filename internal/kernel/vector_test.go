@@ -70,12 +70,36 @@ func accuracy[T Float](largest float64) func(*rapid.T) {
 			f.vector(values)
 			x.requireIntact(t)
 			for i, input := range inputs {
-				require.InEpsilon(t, f.reference(float64(input)), float64(values[i]), 5*epsilon[T](), "%s(%g)", f.name, input)
+				want := f.reference(float64(input))
+				size := math.Abs(want)
+				if f.name == "sigmoid" {
+					size = 0.5
+				}
+				require.InDelta(t, want, float64(values[i]), 5*epsilon[T]()*size, "%s(%g)", f.name, input)
 				f.vector(inputs[i : i+1])
 			}
 			require.Equal(t, values, inputs, "%s, one value at a time", f.name)
 		}
 	}
+}
+
+func TestRowOperationsFollowTheirFormulas(t *testing.T) {
+	checkBoth(t, rowOperations[float64], rowOperations[float32])
+}
+
+func rowOperations[T Float](t *rapid.T) {
+	rows, cols := drawSize(t, "rows"), drawSize(t, "columns")
+	dst, x, vectors := drawMatrix[T](t, rows, cols), drawMatrix[T](t, rows, cols), drawMatrix[T](t, 3, cols)
+	const limit = 0.5
+	Standardise(dst.Matrix, x.Matrix, vectors.Row(0), vectors.Row(1), limit)
+	MulRows(dst.Matrix, dst.Matrix, vectors.Row(2))
+	SigmoidRows(dst.Matrix)
+	want, by := dense(x.Matrix), dense(vectors.Matrix)
+	want.Apply(func(_, j int, v float64) float64 {
+		return 1 / (1 + math.Exp(-min(max((v-by.At(0, j))*by.At(1, j), -limit), limit)*by.At(2, j)))
+	}, want)
+	requireClose(t, want, dst.Matrix, 4)
+	dst.requireIntact(t)
 }
 
 func TestMaternFollowsItsFormula(t *testing.T) { checkBoth(t, matern[float64], matern[float32]) }

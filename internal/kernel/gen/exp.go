@@ -5,7 +5,6 @@ import (
 
 	avo "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 // ln 2 in two parts. The first has so few bits that its multiples are exact in either precision.
@@ -35,7 +34,7 @@ func (p *precision) expOfMinus(x batch) {
 }
 
 // addMatern sets x to y + (a + b·r + c·r²)·e⁻ʳ, with r = √x.
-func (p *precision) addMatern(x batch, y func() batch) {
+func (p *precision) addMatern(x batch, more operands) {
 	// The decay is zero long before this, and an infinite polynomial would turn that zero into NaN.
 	p.clamp(x, 0, farSquared)
 	polynomials := make(batch, len(x))
@@ -46,7 +45,7 @@ func (p *precision) addMatern(x batch, y func() batch) {
 		p.addProduct(p.coefficient("b"), v, polynomials[i])
 	}
 	p.expOfMinus(x)
-	for i, addend := range y() {
+	for i, addend := range more.y() {
 		p.mulThenAdd(addend, polynomials[i], x[i])
 	}
 }
@@ -55,31 +54,41 @@ func (p *precision) addMatern(x batch, y func() batch) {
 // (even − odd)/(even + odd), which has half the terms of the series.
 func (p *precision) sigmoid(x batch) {
 	p.clamp(x, -float64(p.bias+1)*math.Ln2, float64(p.bias)*math.Ln2)
-	powers := p.reduceRange(x, -1)
+	powers := p.reduceRange(x, -1, math.Ln2) // its error shows only in results that are nearly zero
+	squares := make(batch, len(x))
 	for i, r := range x {
-		square := p.vector()
-		p.mul(r, r, square)
-		even, odd := p.padeHalf(square, 0), p.padeHalf(square, 1)
-		p.mul(odd, r, r)
-		p.sub(r, even, odd)
-		p.add(r, even, even)
-		p.mulThenAdd(even, odd, powers[i])
-		p.div(powers[i], even, r)
+		squares[i] = p.vector()
+		p.mul(r, r, squares[i])
+	}
+	combine(p.mul, p.padeHalf(squares, 1), x)
+	evens := p.padeHalf(squares, 0)
+	for i, even := range evens {
+		below := p.vector()
+		p.sub(x[i], even, below)
+		p.add(x[i], even, even)
+		p.mulThenAdd(even, below, powers[i])
+	}
+	for i, above := range evens {
+		p.div(powers[i], above, x[i])
 	}
 }
 
 // padeHalf sums the terms of the approximant's numerator with even powers of r or, divided by r, those with odd ones.
-func (p *precision) padeHalf(square reg.VecVirtual, parity int) reg.VecVirtual {
+func (p *precision) padeHalf(squares batch, parity int) (sums batch) {
 	coefficient := func(k int) float64 {
 		n := p.order
 		return inverseFactorial(2*n) * inverseFactorial(k) * inverseFactorial(n-k) / (inverseFactorial(2*n-k) * inverseFactorial(n))
 	}
 	k := p.order - (p.order+parity)%2
-	sum := p.loadConstant(coefficient(k))
-	for k -= 2; k >= 0; k -= 2 {
-		p.mulThenAdd(p.constant(coefficient(k)), square, sum)
+	for range squares {
+		sums = append(sums, p.loadConstant(coefficient(k)))
 	}
-	return sum
+	for k -= 2; k >= 0; k -= 2 {
+		for i, sum := range sums {
+			p.mulThenAdd(p.constant(coefficient(k)), squares[i], sum)
+		}
+	}
+	return sums
 }
 
 // tanh is m/(m + 2) with m = e²ˣ − 1, formed so that nothing cancels near zero.
@@ -101,7 +110,10 @@ func (p *precision) tanh(x batch) {
 
 // clamp keeps NaN, because minimum and maximum return their first operand when either is NaN.
 func (p *precision) clamp(x batch, lowest, highest float64) {
-	lower, upper := p.loadConstant(lowest), p.loadConstant(highest)
+	p.clampBetween(x, p.loadConstant(lowest), p.loadConstant(highest))
+}
+
+func (p *precision) clampBetween(x batch, lower, upper operand.Op) {
 	for _, v := range x {
 		p.max(v, lower, v)
 		p.min(v, upper, v)
@@ -109,24 +121,30 @@ func (p *precision) clamp(x batch, lowest, highest float64) {
 }
 
 // reduceRange writes x as n·ln2 + r, with n whole and |r| ≤ ln2/2. It leaves r in x, and returns 2ⁿ, or 2⁻ⁿ if sign is −1.
-func (p *precision) reduceRange(x batch, sign float64) (powers batch) {
+func (p *precision) reduceRange(x batch, sign float64, partsOfLn2 ...float64) (powers batch) {
 	// Adding this rounds to a whole number, and leaves its biased exponent in the low bits.
 	rounder := p.constant(math.Ldexp(1.5, p.mantissa) + float64(p.bias))
+	wholes := make(batch, len(x))
 	for _, v := range x {
-		power, n := p.read(rounder, nil), p.vector()
-		p.addProduct(p.constant(sign*math.Log2E), v, power)
-		p.sub(rounder, power, n)
-		p.subProduct(p.constant(sign*ln2High), n, v)
-		p.subProduct(p.constant(sign*ln2Low), n, v)
-		p.shiftLeft(operand.U8(p.mantissa), power, power)
-		powers = append(powers, power)
+		powers = append(powers, p.read(rounder, nil))
+		p.addProduct(p.constant(sign*math.Log2E), v, powers[len(powers)-1])
 	}
+	for i, power := range powers {
+		wholes[i] = p.vector()
+		p.sub(rounder, power, wholes[i])
+	}
+	for _, part := range partsOfLn2 {
+		for i, v := range x {
+			p.subProduct(p.constant(sign*part), wholes[i], v)
+		}
+	}
+	update(p.shiftLeft, operand.U8(p.mantissa), powers)
 	return powers
 }
 
 // split is reduceRange that also returns (eʳ − 1)/r.
 func (p *precision) split(x batch) (powers, series batch) {
-	powers = p.reduceRange(x, 1)
+	powers = p.reduceRange(x, 1, ln2High, ln2Low)
 	for range x {
 		series = append(series, p.loadConstant(inverseFactorial(p.degree)))
 	}

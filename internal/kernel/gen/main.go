@@ -16,12 +16,14 @@ func main() {
 	for _, p := range []*precision{double(narrow), single(narrow)} {
 		p.panel()
 		p.apply()
+		p.eliminate()
 		p.reduce()
 	}
 	// Wider reductions would add in another order, and the two sets are to agree in every bit.
 	for _, p := range []*precision{double(wide), single(wide)} {
 		p.panel()
 		p.apply()
+		p.eliminate()
 	}
 	avo.Generate()
 }

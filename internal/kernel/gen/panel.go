@@ -74,8 +74,7 @@ func (l panelLoop) emit() {
 // tile sums each element's terms in order, so every height gives the same bits.
 func (l panelLoop) tile(height int) {
 	sums := l.zeroed(height * l.width)
-	left, right, depth := avo.GP64(), load("right"), load("depth")
-	avo.MOVQ(l.left, left)
+	left, right, depth := copyOf(l.left), load("right"), load("depth")
 	loop := newLabel("term")
 	avo.Label(loop)
 	l.term(sums, left, right)

@@ -31,7 +31,7 @@ type precision struct {
 
 func double(set instructionSet) *precision {
 	return &precision{
-		size: 8, mantissa: 52, bias: 1023, degree: 12, order: 6, flatTanh: 20,
+		size: 8, mantissa: 52, bias: 1023, degree: 12, order: 5, flatTanh: 20,
 		add: avo.VADDPD, sub: avo.VSUBPD, mul: avo.VMULPD, div: avo.VDIVPD, min: avo.VMINPD, max: avo.VMAXPD,
 		sqrt: avo.VSQRTPD, broadcast: avo.VBROADCASTSD, shiftLeft: avo.VPSLLQ,
 		addProduct: avo.VFMADD231PD, subProduct: avo.VFNMADD231PD, mulThenAdd: avo.VFMADD213PD,

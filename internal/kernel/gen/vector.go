@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	avo "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -15,7 +17,7 @@ type batch = []reg.VecVirtual
 // sweep covers n values: unroll vectors at a time, then single ones, then a masked rest.
 func (p *precision) sweep(unroll int, pointers []reg.Register, body func(count int, mask reg.Register)) {
 	n := load("n")
-	for _, count := range []int{unroll, 1} {
+	for _, count := range slices.Compact([]int{unroll, 1}) {
 		countDown(n, count*p.lanes(), func() {
 			body(count, nil)
 			for _, pointer := range pointers {
@@ -34,54 +36,79 @@ func (p *precision) readBatch(pointer reg.Register, count int, mask reg.Register
 	return values
 }
 
-// operation works in place on a batch of x. It calls y for the second operand, if it has one.
+// operands read the second and the third operand of an operation that has them.
+type operands struct{ y, z func() batch }
+
+// operation works in place on a batch of x.
 type operation struct {
 	name   string
 	unroll int
-	emit   func(x batch, y func() batch)
+	emit   func(x batch, more operands)
 }
 
 // operations is in the order of package kernel's elementwise constants.
 func (p *precision) operations() []operation {
 	return []operation{
-		{"Axpy", unroll, func(x batch, y func() batch) {
+		{"Axpy", unroll, func(x batch, more operands) {
 			a := p.coefficient("a")
-			for i, addend := range y() {
+			for i, addend := range more.y() {
 				p.mulThenAdd(addend, a, x[i])
 			}
 		}},
-		{"Scale", unroll, func(x batch, _ func() batch) { update(p.mul, p.coefficient("a"), x) }},
-		{"Mul", unroll, func(x batch, y func() batch) {
-			for i, factor := range y() {
-				p.mul(factor, x[i], x[i])
-			}
-		}},
-		{"Exp", unroll, func(x batch, _ func() batch) { p.exp(x) }},
-		{"Sigmoid", unroll, func(x batch, _ func() batch) { p.sigmoid(x) }},
-		{"Tanh", unroll, func(x batch, _ func() batch) { p.tanh(x) }},
-		{"Sqrt", unroll, func(x batch, _ func() batch) { p.squareRoot(x) }},
+		{"Scale", unroll, func(x batch, _ operands) { update(p.mul, p.coefficient("a"), x) }},
+		{"Mul", unroll, func(x batch, more operands) { combine(p.mul, more.y(), x) }},
+		{"Exp", unroll, func(x batch, _ operands) { p.exp(x) }},
+		{"Sigmoid", unroll, func(x batch, _ operands) { p.sigmoid(x) }},
+		{"Tanh", unroll, func(x batch, _ operands) { p.tanh(x) }},
+		{"Sqrt", unroll, func(x batch, _ operands) { p.squareRoot(x) }},
 		{"AddMatern", unroll - 1, p.addMatern}, // it needs a register more for each vector
+		{"Standardise", unroll - 1, func(x batch, more operands) {
+			combine(p.sub, more.y(), x)
+			combine(p.mul, more.z(), x)
+			p.clampBetween(x, p.coefficient("a"), p.coefficient("b"))
+		}},
 	}
 }
 
 func (p *precision) apply() {
-	p.function("apply", "func(op int, dst, x, y *%[1]s, n int, a, b, c %[1]s)",
-		"sets n values of dst to op of x and y, with coefficients a, b and c.")
-	dst, x, y := load("dst"), load("x"), load("y")
+	p.function("apply", "func(op int, dst, x, y, z *%[1]s, dstRow, xRow, rows, n int, a, b, c %[1]s)",
+		"sets n values in each row of dst to op of x's row, y and z, with coefficients a, b and c. Steps are in bytes.")
+	dstRow, xRow, rows := load("dst"), load("x"), load("rows")
 	for code, op := range p.operations() {
 		avo.Comment(op.name)
 		when(argument("op"), code, func() {
-			p.sweep(op.unroll, []reg.Register{dst, x, y}, func(count int, mask reg.Register) {
-				values := p.readBatch(x, count, mask)
-				op.emit(values, func() batch { return p.readBatch(y, count, mask) })
-				for i, value := range values {
-					p.write(value, mask, p.vectorAt(dst, i))
-				}
+			countDown(rows, 1, func() {
+				dst, x, y, z := copyOf(dstRow), copyOf(xRow), load("y"), load("z")
+				p.sweep(op.unroll, []reg.Register{dst, x, y, z}, func(count int, mask reg.Register) {
+					values := p.readBatch(x, count, mask)
+					op.emit(values, operands{
+						y: func() batch { return p.readBatch(y, count, mask) },
+						z: func() batch { return p.readBatch(z, count, mask) },
+					})
+					for i, value := range values {
+						p.write(value, mask, p.vectorAt(dst, i))
+					}
+				})
+				avo.ADDQ(argument("dstRow"), dstRow)
+				avo.ADDQ(argument("xRow"), xRow)
 			})
 			finish()
 		})
 	}
 	finish()
+}
+
+func copyOf(pointer reg.Register) reg.Register {
+	duplicate := avo.GP64()
+	avo.MOVQ(pointer, duplicate)
+	return duplicate
+}
+
+// combine sets each x to x op its counterpart in by.
+func combine(op instruction, by, x batch) {
+	for i, v := range x {
+		op(by[i], v, v)
+	}
 }
 
 // coefficient puts a parameter in every lane.
@@ -110,9 +137,7 @@ func (p *precision) reduce() {
 	dst, xRow, yRow, rows := load("dst"), load("x"), load("y"), load("rows")
 	emit := func(distance bool) {
 		countDown(rows, 1, func() {
-			x, y, sums := avo.GP64(), avo.GP64(), p.zeroed(unroll)
-			avo.MOVQ(xRow, x)
-			avo.MOVQ(yRow, y)
+			x, y, sums := copyOf(xRow), copyOf(yRow), p.zeroed(unroll)
 			p.sweep(unroll, []reg.Register{x, y}, func(count int, mask reg.Register) {
 				for i, sum := range sums[:count] {
 					p.accumulate(sum, p.read(p.vectorAt(x, i), mask), p.read(p.vectorAt(y, i), mask), distance)

@@ -24,16 +24,25 @@ func (a *Arena) Release() {
 	arenas.Put(a)
 }
 
-// Vector returns n values.
+// Mark notes how much has been given, for Rewind.
+func (a *Arena) Mark() int { return a.used }
+
+// Rewind takes back all that was given since the mark.
+func (a *Arena) Rewind(mark int) { a.used = mark }
+
+// Vector returns n values, from the start of a cache line.
 func (a *Arena) Vector(n int) []float64 {
-	if a.used+n > len(a.memory) {
-		a.memory = make([]float64, 2*(a.used+n))
+	start := a.used
+	if a.used += wholeVectors(n); a.used > len(a.memory) {
+		a.memory = make([]float64, 2*a.used)
 	}
-	a.used += n
-	return a.memory[a.used-n : a.used : a.used]
+	return a.memory[start : start+n : start+n]
 }
 
 // Matrix returns rows × cols values.
 func (a *Arena) Matrix(rows, cols int) kernel.Matrix[float64] {
 	return kernel.View(rows, cols, a.Vector(rows*cols))
 }
+
+// wholeVectors rounds a length up to a multiple of kernel.WholeVector.
+func wholeVectors(n int) int { return (n + kernel.WholeVector - 1) &^ (kernel.WholeVector - 1) }

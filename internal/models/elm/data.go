@@ -53,7 +53,7 @@ type Predictor interface {
 	// Predict answers each row of x. Unless spread is nil it gets the size of the
 	// error to expect, which is positive but not calibrated. A row's numbers do
 	// not depend on the other rows.
-	Predict(x kernel.Matrix[float64], mean, spread []float64)
+	Predict(arena *Arena, x kernel.Matrix[float64], mean, spread []float64)
 }
 
 // Fit trains one kind of Predictor, and gives the swarm's best fitness at each iteration.
@@ -129,22 +129,7 @@ func Varies(least, most float64) bool {
 
 // Apply scales the rows of src into the first columns of dst, which may be src.
 func (s Scaler) Apply(dst, src matrix) {
-	end := (src.Rows-1)*src.Stride + src.Cols
-	for j := 0; j < src.Cols && src.Rows > 0; j++ {
-		ScaleColumn(dst.Data[j:], dst.Stride, src.Data[j:end], src.Stride, s.Origin[j], s.Factor[j], farthest)
-	}
-}
-
-// ScaleColumn sets every dstStep-th value of dst to (v − origin)·factor, kept within ±limit, for every srcStep-th v of src.
-func ScaleColumn(dst []float64, dstStep int, src []float64, srcStep int, origin, factor, limit float64) {
-	squared := limit * limit
-	for to, from := 0, uint(0); from < uint(len(src)); to, from = to+dstStep, from+uint(srcStep) {
-		v := (src[from] - origin) * factor
-		if v*v > squared {
-			v = math.Copysign(limit, v)
-		}
-		dst[to] = v
-	}
+	kernel.Standardise(dst.Block(0, src.Rows, 0, src.Cols), src, s.Origin, s.Factor, farthest)
 }
 
 // Fits reports whether the scaler is for that many columns.

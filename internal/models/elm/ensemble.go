@@ -70,7 +70,7 @@ func (m *Member) activate(arena *Arena, u matrix) (radial, direct matrix) {
 	knots := arena.Matrix(u.Rows, len(layout.Knots))
 	radial, direct = arena.Matrix(u.Rows, m.centres[0].Cols), arena.Matrix(u.Rows, layout.direct())
 	layout.activateKnots(knots, u)
-	m.hidden.activate(radial, direct, u, knots, m.centres)
+	m.hidden.activate(arena, radial, direct, u, knots, m.centres)
 	return radial, direct
 }
 
@@ -95,9 +95,8 @@ func (m *Member) radialCovariance(n int) matrix {
 
 // Predict implements Predictor. The spread joins the noise, the first member's
 // uncertainty and the members' disagreement.
-func (e *Ensemble) Predict(x matrix, mean, spread []float64) {
-	arena := NewArena()
-	defer arena.Release()
+func (e *Ensemble) Predict(arena *Arena, x matrix, mean, spread []float64) {
+	defer arena.Rewind(arena.Mark())
 	u, knots := arena.Matrix(x.Rows, e.Layout.coordinates()), arena.Matrix(x.Rows, len(e.Layout.Knots))
 	radial, direct := arena.Matrix(x.Rows, len(e.Members[0].Radial)), arena.Matrix(x.Rows, e.Layout.direct())
 	answers, latent := arena.Matrix(len(e.Members), x.Rows), arena.Vector(x.Rows)
@@ -107,13 +106,13 @@ func (e *Ensemble) Predict(x matrix, mean, spread []float64) {
 	clear(mean)
 	for k := range e.Members {
 		m := &e.Members[k]
-		m.hidden.activate(radial, direct, u, knots, m.centres)
+		m.hidden.activate(arena, radial, direct, u, knots, m.centres)
 		for i := range mean {
 			answers.Row(k)[i] = m.Target.invert(m.output(radial.Row(i), direct.Row(i)))
 			mean[i] += m.Share * answers.Row(k)[i]
 		}
 		if k == 0 && spread != nil {
-			e.latentVariance(latent, radial, direct)
+			e.latentVariance(arena, latent, radial, direct)
 		}
 	}
 	lead := &e.Members[0]

@@ -27,7 +27,7 @@ func wave(x []float64, _ *rand.Rand) float64 { return math.Sin(4*x[0]) + x[1]*x[
 func missOf(p Predictor, inputs int, truth formula) float64 {
 	fresh, x := sample(500, inputs, 99, truth)
 	mean := make([]float64, x.Rows)
-	p.Predict(x, mean, nil)
+	p.Predict(new(Arena), x, mean, nil)
 	var squares float64
 	for i, point := range fresh.Points {
 		squares += (mean[i] - point.Y[0]) * (mean[i] - point.Y[0])
@@ -87,7 +87,7 @@ func TestUnsearchedPointsPlaceStepsAndAreDoubted(t *testing.T) {
 	x := newMatrix(3, 1)
 	x.Data[0], x.Data[1] = jump-1e-4, jump+1e-4
 	data.Read(9000, x.Row(2))
-	e.Predict(x, mean, nil)
+	e.Predict(new(Arena), x, mean, nil)
 	assert.InDeltaSlice(t, []float64{0, 1, math.Floor(x.Data[2] + 1 - jump)}, mean, 0.005)
 }
 

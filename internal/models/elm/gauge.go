@@ -16,8 +16,8 @@ type Gauge struct {
 	// Surplus is how much of that variance the other points remove near the data.
 	Surplus float64 `json:"surplus"`
 
-	direct  matrix // the direct nodes at the centres, one centre a column
-	inverse matrix // of the Cholesky factor of the centres' covariance
+	direct  matrix                   // the direct nodes at the centres, one centre a column
+	inverse kernel.Triangle[float64] // of the Cholesky factor of the centres' covariance
 }
 
 // prepareGauge rebuilds the matrices, which is quicker than reading them would be.
@@ -31,7 +31,7 @@ func (e *Ensemble) prepareGauge() error {
 	e.Layout.activateKnots(knots, u)
 	m.hidden.warp(warped, u)
 	m.hidden.direct(direct, warped, knots)
-	g.direct, g.inverse = padded(direct.Cols, n), padded(n, n)
+	g.direct = padded(direct.Cols, n)
 	kernel.Transpose(g.direct, direct)
 	factor := m.radialCovariance(n)
 	kernel.AddGram(factor, g.direct)
@@ -41,16 +41,18 @@ func (e *Ensemble) prepareGauge() error {
 	if !kernel.Cholesky(factor) {
 		return errSingular
 	}
-	kernel.InvertUpper(g.inverse, factor)
+	inverse := padded(n, n)
+	kernel.InvertUpper(inverse, factor)
+	g.inverse = kernel.NewTriangle(inverse)
 	return nil
 }
 
 // latentVariance takes the first member's node outputs, and spoils radial.
-func (e *Ensemble) latentVariance(dst []float64, radial, direct matrix) {
+func (e *Ensemble) latentVariance(arena *Arena, dst []float64, radial, direct matrix) {
 	g, h := &e.Gauge, e.Members[0].hidden
 	covariance := radial.Block(0, radial.Rows, 0, len(g.Noise))
 	kernel.AddProduct(covariance, 1, direct, g.direct)
-	kernel.QuadraticForms(dst, covariance, g.inverse)
+	g.inverse.QuadraticForms(dst, covariance, arena.Vector(len(dst)*kernel.FormScratch))
 	for i, explained := range dst {
 		v := max(floats.Sum(h.variance[:])+kernel.Dot(direct.Row(i), direct.Row(i))-explained, leastVariance)
 		dst[i] = v * (v / (v + g.Surplus))
@@ -62,9 +64,10 @@ func (e *Ensemble) matchGauge(u matrix, variance float64) {
 	if u.Rows == 0 {
 		return
 	}
-	radial, direct := e.Members[0].activate(new(Arena), u)
+	arena := new(Arena)
+	radial, direct := e.Members[0].activate(arena, u)
 	gauged := make([]float64, u.Rows)
-	e.latentVariance(gauged, radial, direct)
+	e.latentVariance(arena, gauged, radial, direct)
 	usual, _ := meanAndSD(gauged)
 	e.Gauge.Surplus = usual * max(usual/max(variance, leastVariance)-1, 0)
 }

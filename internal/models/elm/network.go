@@ -28,7 +28,7 @@ type Network struct {
 	// Noise is the standard deviation of the scaled target about the fit.
 	Noise float64 `json:"noise"`
 
-	inverse matrix
+	inverse kernel.Triangle[float64]
 }
 
 // nodeMargin is the evidence, in nats, that nodes need before they bend the line.
@@ -80,13 +80,15 @@ func (n *Network) solve(ctx context.Context, data Data, config Config, known []f
 		return nil, err
 	}
 	ridges := chooseRidge(ctx, gram, known, margin)
-	n.Output, n.inverse = make(Floats, size), newMatrix(size, size)
+	n.Output = make(Floats, size)
 	squares, ok := solveRidge(gram, ridges, n.Output)
 	if !ok {
 		return nil, errSingular
 	}
-	kernel.InvertUpper(n.inverse, gram.Block(0, size, 0, size))
-	n.Inverse, n.Noise = PackUpper(n.inverse), math.Sqrt(squares/float64(max(len(data.Points)-1, 1)))
+	inverse := newMatrix(size, size)
+	kernel.InvertUpper(inverse, gram.Block(0, size, 0, size))
+	n.Inverse, n.inverse = PackUpper(inverse), kernel.NewTriangle(inverse)
+	n.Noise = math.Sqrt(squares / float64(max(len(data.Points)-1, 1)))
 	return ridges, ctx.Err()
 }
 
@@ -127,41 +129,39 @@ func design[T kernel.Float](h, x, weights kernel.Matrix[T], first int) {
 
 // Prepare implements Predictor.
 func (n *Network) Prepare(inputs int) error {
-	var ok bool
-	n.inverse, ok = n.Inverse.UnpackUpper(len(n.Output))
+	inverse, ok := n.Inverse.UnpackUpper(len(n.Output))
 	if !ok || !n.Scaler.Fits(inputs) || len(n.Input)%(inputs+1) != 0 || len(n.Output) != 1+inputs+n.nodes() {
 		return errors.New("the network's weights do not match its shape")
 	}
 	if !number.Finite(n.Mean) || !number.Finite(n.SD*n.Noise) || !(min(n.SD, n.Noise) > 0) {
 		return errors.New("the network's scales are not positive numbers")
 	}
+	n.inverse = kernel.NewTriangle(inverse)
 	return nil
 }
 
 // Predict implements Predictor.
-func (n *Network) Predict(x matrix, mean, spread []float64) {
-	arena := NewArena()
-	defer arena.Release()
-	scaled, nodes := arena.Matrix(x.Rows, x.Cols+1), arena.Matrix(x.Rows, len(n.Output)-x.Cols-1)
+func (n *Network) Predict(arena *Arena, x matrix, mean, spread []float64) {
+	defer arena.Rewind(arena.Mark())
+	// A row of h is 1, the scaled inputs and the nodes. It is padded so that the nodes start on a whole vector.
+	line, size := 1+x.Cols, len(n.Output)
+	pad := -line & (kernel.WholeVector - 1)
+	h := arena.Matrix(x.Rows, wholeVectors(pad+size)).Block(0, x.Rows, pad, pad+size)
+	scaled, nodes := h.Block(0, x.Rows, 1, line), h.Block(0, x.Rows, line, size)
 	for i := range x.Rows {
-		scaled.Data[i*scaled.Stride] = 1
+		h.Data[i*h.Stride] = 1
 	}
-	n.Scaler.Apply(scaled.Block(0, x.Rows, 1, scaled.Cols), x)
-	kernel.Affine(nodes, scaled, kernel.View(scaled.Cols, nodes.Cols, n.Input), nil)
-	kernel.Sigmoid(nodes.Data)
-	kernel.MulVec(mean, scaled, n.Output[:scaled.Cols])
-	kernel.AddMulVec(mean, nodes, n.Output[scaled.Cols:])
+	n.Scaler.Apply(scaled, x)
+	kernel.Affine(nodes, scaled, kernel.View(x.Cols, nodes.Cols, n.Input[nodes.Cols:]), n.Input[:nodes.Cols])
+	kernel.SigmoidRows(nodes)
+	kernel.MulVec(mean, h, n.Output)
 	for i, scaledMean := range mean {
 		mean[i] = n.Mean + n.SD*scaledMean
 	}
 	if spread == nil {
 		return
 	}
-	h := arena.Matrix(x.Rows, len(n.Output))
-	for i := range x.Rows {
-		copy(h.Row(i)[copy(h.Row(i), scaled.Row(i)):], nodes.Row(i))
-	}
-	kernel.QuadraticForms(spread, h, n.inverse)
+	n.inverse.QuadraticForms(spread, h, arena.Vector(h.Rows*kernel.FormScratch))
 	for i, leverage := range spread {
 		spread[i] = n.SD * n.Noise * math.Sqrt(1+leverage)
 	}

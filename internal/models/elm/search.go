@@ -11,8 +11,12 @@ import (
 	"thinwall/internal/parallel"
 )
 
-// searchRows is the largest sample on which a swarm tunes a Network.
-const searchRows = 4096
+const (
+	// searchRows is the largest sample on which a swarm tunes a Network.
+	searchRows = 4096
+	// trialRows is how many rows are judged at a time, so that a Gram matrix's operands stay in the first-level cache.
+	trialRows = 92
+)
 
 // NewSearch states the published search. A particle holds the biases of the
 // hidden nodes and then each input's weights, all in [−1, 1]; its fitness is the
@@ -54,10 +58,10 @@ type trial struct {
 const saturation = 1000
 
 func newTrial(inputs, hidden int, ridge float64) *trial {
-	width := (hidden + 2 + kernel.WholeVector - 1) &^ (kernel.WholeVector - 1)
+	width := wholeVectors(hidden + 2)
 	t := &trial{
 		weights: kernel.NewMatrix[float32](inputs+1, width),
-		h:       kernel.NewMatrix[float32](blockRows, width),
+		h:       kernel.NewMatrix[float32](trialRows, width),
 		gram:    kernel.NewMatrix[float32](width, width),
 		hidden:  hidden,
 		ridges:  slices.Repeat([]float32{float32(ridge)}, width-2),
@@ -76,8 +80,8 @@ func (t *trial) rmse(rows kernel.Matrix[float32], particle []float64) float64 {
 		kernel.Convert(t.weights.Row(i)[1:][:t.hidden], particle[i*t.hidden:][:t.hidden])
 	}
 	clear(t.gram.Data)
-	for from := 0; from < rows.Rows; from += blockRows {
-		x := rows.RowRange(from, min(from+blockRows, rows.Rows))
+	for from := 0; from < rows.Rows; from += trialRows {
+		x := rows.RowRange(from, min(from+trialRows, rows.Rows))
 		h := t.h.RowRange(0, x.Rows)
 		design(h, x, t.weights, 0)
 		kernel.AddGram(t.gram, h)

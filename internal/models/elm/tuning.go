@@ -112,9 +112,7 @@ func (h *hidden) warp(dst, u matrix) {
 
 // weigh applies a bank's input weights to warped rows.
 func (h *hidden) weigh(dst, warped matrix, bank int) {
-	for i := range warped.Rows {
-		kernel.Mul(dst.Row(i), warped.Row(i), h.scales[bank])
-	}
+	kernel.MulRows(dst, warped, h.scales[bank])
 }
 
 // direct gives the outputs of the direct nodes, each times its size.
@@ -126,8 +124,8 @@ func (h *hidden) direct(dst, warped, knots matrix) {
 		if knots.Cols > 0 {
 			copy(out[1+warped.Cols:], knots.Row(i))
 		}
-		kernel.Mul(out, out, h.sizes)
 	}
+	kernel.MulRows(dst, dst, h.sizes)
 }
 
 // place returns each bank's centres, one a column, for rows of coordinates.
@@ -144,9 +142,8 @@ func (h *hidden) place(u matrix) []matrix {
 }
 
 // activate gives the outputs of the radial nodes, summed over the banks, and of the direct ones.
-func (h *hidden) activate(radial, direct, u, knots matrix, centres []matrix) {
-	arena := NewArena()
-	defer arena.Release()
+func (h *hidden) activate(arena *Arena, radial, direct, u, knots matrix, centres []matrix) {
+	defer arena.Rewind(arena.Mark())
 	warped, weighed, squared := arena.Matrix(u.Rows, u.Cols), arena.Matrix(u.Rows, u.Cols), arena.Matrix(u.Rows, radial.Cols)
 	h.warp(warped, u)
 	h.direct(direct, warped, knots)

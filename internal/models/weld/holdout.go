@@ -45,7 +45,7 @@ func (t *trainer) holdOut(ctx context.Context, fold int, fit elm.Fit, config elm
 			h.mean += (y - h.mean) / float64(rows)
 		}
 	}
-	a := answerer{encoder: t.encoder, inputs: len(t.data.Inputs), floor: floorFor(least)}
+	a := answerer{encoder: t.encoder, floor: floorFor(least)}
 	run := func(fit elm.Fit, config elm.Config, spreads []float64) (widths []float64, err error) {
 		if a.network, _, err = fit(ctx, training, config); err != nil {
 			return nil, err
@@ -75,8 +75,8 @@ func (t *trainer) holdOut(ctx context.Context, fold int, fit elm.Fit, config elm
 // comes from the same donor rows, so that their figures compare well.
 func (t *trainer) swapInputs(ctx context.Context, a *answerer, h *heldOut, fold int) []float64 {
 	trials := importanceTrials / t.split.folds
-	x, widths := kernel.NewMatrix[float64](trials, a.inputs), make([]float64, trials)
-	damage := make([]float64, a.inputs)
+	x, widths := kernel.NewMatrix[float64](trials, t.encoder.inputs), make([]float64, trials)
+	damage := make([]float64, t.encoder.inputs)
 	for _, column := range t.encoder.columns {
 		if parallel.Yield(ctx) != nil {
 			break

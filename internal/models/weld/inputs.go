@@ -62,52 +62,102 @@ func featureCount(variables []Variable) int {
 // gives one feature a level, and a constant input none.
 type encoder struct {
 	columns  []encodedColumn
+	ignored  []encodedColumn
+	inputs   int
 	features int
 }
 
 type encodedColumn struct {
 	input  int
 	levels int // zero for a number
+	trainedRange
 }
 
 func newEncoder(inputs []Input) encoder {
-	var e encoder
+	e := encoder{inputs: len(inputs)}
 	for j, in := range inputs {
-		if in.varies() {
-			e.columns = append(e.columns, encodedColumn{input: j, levels: len(in.Levels)})
+		if column := (encodedColumn{j, len(in.Levels), in.trained()}); in.varies() {
+			e.columns = append(e.columns, column)
 			e.features += max(len(in.Levels), 1)
+		} else {
+			e.ignored = append(e.ignored, column)
 		}
 	}
 	slices.SortStableFunc(e.columns, func(a, b encodedColumn) int { return cmp.Compare(inputs[a.input].Name, inputs[b.input].Name) })
 	return e
 }
 
-// encodeRows fills each row of dst from a row of x, which has that many inputs.
-func (e encoder) encodeRows(dst kernel.Matrix[float64], x []float64, inputs int) {
-	at := 0
-	for _, column := range e.columns {
+// rowSet has a bit for each of up to blockRows rows.
+type rowSet uint64
+
+const blockRows = 64
+
+func only(row int) rowSet { return 1 << (row % blockRows) }
+
+// encodeRows fills each row of dst from a row of x. Of the first blockRows, it returns those that leave a trained range.
+func (e *encoder) encodeRows(dst kernel.Matrix[float64], x []float64) (outside rowSet) {
+	x, at := x[:dst.Rows*e.inputs], 0
+	for k := range e.columns {
+		column := &e.columns[k]
 		if column.levels == 0 {
-			elm.ScaleColumn(dst.Data[at:], dst.Stride, x[column.input:dst.Rows*inputs], inputs, 0, 1, maxMagnitude)
+			outside |= column.copy(dst.Data[at:], dst.Stride, x[column.input:], e.inputs)
 			at++
 			continue
 		}
 		for i := range dst.Rows {
-			flags, v := dst.Row(i)[at:at+column.levels], x[i*inputs+column.input]
+			flags, v := dst.Row(i)[at:at+column.levels], x[i*e.inputs+column.input]
 			clear(flags)
 			if v >= 0 && v < float64(column.levels) && v == math.Trunc(v) {
 				flags[int(v)] = 1
 			}
 		}
+		outside |= column.outside(x[column.input:], e.inputs)
 		at += column.levels
 	}
+	for _, column := range e.ignored {
+		outside |= column.outside(x[column.input:], e.inputs)
+	}
+	return outside
 }
 
-func (e encoder) encode(dst, row []float64) {
-	e.encodeRows(kernel.View(1, e.features, dst), row, len(row))
+func (e *encoder) encode(dst, row []float64) { e.encodeRows(kernel.View(1, e.features, dst), row) }
+
+// trainedRange is small enough to stay in registers through a column of values.
+type trainedRange struct {
+	least, most float64
+	whole       bool
+}
+
+func (in *Input) trained() trainedRange { return trainedRange{in.Min, in.Max, in.isText()} }
+
+func (r trainedRange) covers(v float64) bool {
+	return v >= r.least && v <= r.most && (!r.whole || v == math.Trunc(v))
+}
+
+// outside gives the rows that the range does not cover. They are every step-th of values.
+func (r trainedRange) outside(values []float64, step int) (rows rowSet) {
+	for at := 0; at < len(values); at += step {
+		if !r.covers(values[at]) {
+			rows |= only(at / step)
+		}
+	}
+	return rows
+}
+
+// copy is outside for numbers, which it also puts in every dstStep-th place of dst, within ±maxMagnitude.
+func (r trainedRange) copy(dst []float64, dstStep int, values []float64, step int) (rows rowSet) {
+	for to, at := 0, uint(0); at < uint(len(values)); to, at = to+dstStep, at+uint(step) {
+		v := values[at]
+		if !(v >= r.least && v <= r.most) {
+			v, rows = min(max(v, -maxMagnitude), maxMagnitude), rows|only(int(at)/step)
+		}
+		dst[to] = v
+	}
+	return rows
 }
 
 // compare orders rows by their varying inputs.
-func (e encoder) compare(a, b []float64) int {
+func (e *encoder) compare(a, b []float64) int {
 	for _, column := range e.columns {
 		if order := cmp.Compare(a[column.input], b[column.input]); order != 0 {
 			return order

@@ -37,7 +37,7 @@ func (m *Model) Prepare() error {
 			return err
 		}
 	}
-	m.answerer = answerer{inputs: len(m.Inputs), encoder: newEncoder(m.Inputs), floor: floorFor(m.Target.Min)}
+	m.answerer = answerer{encoder: newEncoder(m.Inputs), floor: floorFor(m.Target.Min)}
 	features := m.answerer.encoder.features
 	if features == 0 || features > MaxFeatures {
 		return fmt.Errorf("the model has %d varying inputs", features)
@@ -50,7 +50,7 @@ func (m *Model) Prepare() error {
 	default:
 		return errors.New("the model must hold exactly one network")
 	}
-	if err := errors.Join(m.answerer.network.Prepare(features), m.Calibration.validate(), m.Region.prepare(m.answerer)); err != nil {
+	if err := errors.Join(m.answerer.network.Prepare(features), m.Calibration.validate(), m.Region.prepare(m.answerer.encoder)); err != nil {
 		return err
 	}
 	var example [1]Prediction

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"thinwall/internal/fault"
+	"thinwall/internal/kernel"
 	"thinwall/internal/models/elm"
 )
 
@@ -27,7 +28,6 @@ type Prediction struct {
 type answerer struct {
 	network elm.Predictor
 	encoder encoder
-	inputs  int
 	floor   float64 // no answer is below it
 }
 
@@ -45,15 +45,19 @@ func (a *answerer) answer(x, widths, spreads []float64) {
 	defer arena.Release()
 	block := arena.Matrix(min(batchRows, len(widths)), a.encoder.features)
 	for from := 0; from < len(widths); from += batchRows {
-		to := min(from+batchRows, len(widths))
-		features := block.RowRange(0, to-from)
-		a.encoder.encodeRows(features, x[from*a.inputs:], a.inputs)
-		var spread []float64
-		if spreads != nil {
-			spread = spreads[from:to]
-		}
-		a.network.Predict(features, widths[from:to], spread)
+		features := block.RowRange(0, min(batchRows, len(widths)-from))
+		a.encoder.encodeRows(features, x[from*a.encoder.inputs:])
+		a.run(arena, features, widths, spreads, from)
 	}
+}
+
+// run answers the rows of features, in widths and spreads from a place on.
+func (a *answerer) run(arena *elm.Arena, features kernel.Matrix[float64], widths, spreads []float64, from int) {
+	widths = widths[from : from+features.Rows]
+	if spreads != nil {
+		spreads = spreads[from : from+features.Rows]
+	}
+	a.network.Predict(arena, features, widths, spreads)
 	for i, width := range widths {
 		widths[i] = max(width, a.floor)
 	}
@@ -65,19 +69,43 @@ func (m *Model) Widths(x, widths []float64) {
 	m.answerer.answer(x, widths, nil)
 }
 
+// NoInterval is the level at which Predict and Assess give widths alone.
+const NoInterval = 0
+
 // Predict is Widths with intervals, at a level that CheckLevel accepts.
-func (m *Model) Predict(x []float64, level float64, out []Prediction) {
+func (m *Model) Predict(x []float64, level float64, out []Prediction) { m.Assess(x, level, out, nil) }
+
+// Assess is Predict that also marks, unless usual is nil, the rows in which CheckRow would find nothing.
+// That is quicker than asking it of each. It may leave such a row unmarked.
+func (m *Model) Assess(x []float64, level float64, out []Prediction, usual []bool) {
 	arena := elm.NewArena()
 	defer arena.Release()
-	factor, least := m.Calibration.halfWidth(level)
-	widths, spreads := arena.Vector(batchRows), arena.Vector(batchRows)
-	for from := 0; from < len(out); from += batchRows {
-		rows := min(batchRows, len(out)-from)
-		m.answerer.answer(x[from*len(m.Inputs):], widths[:rows], spreads[:rows])
-		for i, width := range widths[:rows] {
-			half := max(factor*spreads[i], least)
-			lower := max(width-half, min(m.answerer.floor, 0))
-			out[from+i] = Prediction{Width: width, Interval: Interval{Lower: lower, Upper: width + half, Level: level}}
+	a, most := &m.answerer, min(blockRows, len(out))
+	block, widths := arena.Matrix(most, a.encoder.features), arena.Vector(most)
+	var spreads []float64
+	var factor, least float64
+	if level != NoInterval {
+		spreads = arena.Vector(most)
+		factor, least = m.Calibration.halfWidth(level)
+	}
+	for from := 0; from < len(out); from += blockRows {
+		features := block.RowRange(0, min(blockRows, len(out)-from))
+		unusual := a.encoder.encodeRows(features, x[from*a.encoder.inputs:])
+		if usual != nil {
+			unusual |= m.Region.farRows(arena, features)
+			for i := range features.Rows {
+				usual[from+i] = unusual&only(i) == 0
+			}
+		}
+		for i := 0; i < features.Rows; i += batchRows {
+			a.run(arena, features.RowRange(i, min(i+batchRows, features.Rows)), widths, spreads, i)
+		}
+		for i, width := range widths[:features.Rows] {
+			out[from+i] = Prediction{Width: width}
+			if spreads != nil {
+				half := max(factor*spreads[i], least)
+				out[from+i].Interval = Interval{Lower: max(width-half, min(a.floor, 0)), Upper: width + half, Level: level}
+			}
 		}
 	}
 }

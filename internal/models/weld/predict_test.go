@@ -113,7 +113,7 @@ func TestCheckRow(t *testing.T) {
 	assert.Error(t, err)
 }
 
-func TestScreenPassesExactlyTheRowsWithoutFindings(t *testing.T) {
+func TestAssessPassesExactlyTheRowsWithoutFindings(t *testing.T) {
 	tied := func(spread float64) func(x []float64, random *rand.Rand) float64 {
 		return func(x []float64, random *rand.Rand) float64 {
 			x[2], x[3] = float64(random.IntN(3)), x[0]+spread*random.Float64()
@@ -125,7 +125,7 @@ func TestScreenPassesExactlyTheRowsWithoutFindings(t *testing.T) {
 	m, fresh := train(t, data, quick), invent(500, 4, 2, tied(4))
 	fresh.X[2], fresh.X[5], fresh.X[9] = 0.5, 1e300, math.NaN()
 	usual := make([]bool, len(fresh.Y))
-	m.Screen(fresh.X, usual)
+	m.Assess(fresh.X, NoInterval, make([]Prediction, len(usual)), usual)
 	findings := map[string]int{}
 	for i := range usual {
 		warnings, err := m.CheckRow(fresh.row(i), false)

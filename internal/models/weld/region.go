@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"thinwall/internal/fault"
 	"thinwall/internal/kernel"
 	"thinwall/internal/models/elm"
@@ -30,7 +32,6 @@ type Region struct {
 	Reach   float64    `json:"reach"`
 
 	encoder encoder
-	inputs  int
 	// A whitened row is its features times weights, plus bias.
 	weights kernel.Matrix[float64]
 	bias    []float64
@@ -109,85 +110,80 @@ func spreadAnchors(rows kernel.Matrix[float64]) (chosen []int, reach float64) {
 	return chosen, max(1.5*math.Sqrt(max(gaps[next], spacing[len(spacing)*3/4])), leastReach)
 }
 
-func (r *Region) prepare(a answerer) error {
+func (r *Region) prepare(e encoder) error {
 	var ok bool
-	r.encoder, r.inputs = a.encoder, a.inputs
-	r.weights, ok = r.Whitener.UnpackUpper(a.encoder.features)
-	if !ok || !r.Scaler.Fits(a.encoder.features) || len(r.Anchors) == 0 || len(r.Anchors)%a.inputs != 0 || !(r.Reach > 0) {
+	r.encoder = e
+	r.weights, ok = r.Whitener.UnpackUpper(e.features)
+	if !ok || !r.Scaler.Fits(e.features) || len(r.Anchors) == 0 || len(r.Anchors)%e.inputs != 0 || !(r.Reach > 0) {
 		return errors.New("the model's trained region is not valid")
 	}
-	features, count := a.encoder.features, len(r.Anchors)/a.inputs
-	r.bias = make([]float64, features)
+	r.bias = make([]float64, e.features)
 	for j, factor := range r.Scaler.Factor {
 		kernel.Scale(r.weights.Row(j), factor, r.weights.Row(j))
 		kernel.Axpy(r.bias, -r.Scaler.Origin[j], r.weights.Row(j))
 	}
-	r.anchors = kernel.NewMatrix[float64](features, count)
-	kernel.Transpose(r.anchors, r.whiten(new(elm.Arena), r.Anchors, count))
+	features := kernel.NewMatrix[float64](len(r.Anchors)/e.inputs, e.features)
+	e.encodeRows(features, r.Anchors)
+	r.anchors = kernel.NewMatrix[float64](features.Cols, features.Rows)
+	kernel.Transpose(r.anchors, r.whiten(new(elm.Arena), features))
 	return nil
 }
 
-func (r *Region) whiten(arena *elm.Arena, x []float64, rows int) kernel.Matrix[float64] {
-	features, white := arena.Matrix(rows, len(r.bias)), arena.Matrix(rows, len(r.bias))
-	r.encoder.encodeRows(features, x, r.inputs)
+func (r *Region) whiten(arena *elm.Arena, features kernel.Matrix[float64]) kernel.Matrix[float64] {
+	white := arena.Matrix(features.Rows, features.Cols)
 	kernel.Affine(white, features, r.weights, r.bias)
 	return white
 }
 
-// Most rows are near one of the first few anchors. The others try the rest, some at a time.
-const firstAnchors, moreAnchors = 8, 32
-
-// squaredDistances says how far each row of x is from the nearest anchor, or from the first that is near enough.
-func (r *Region) squaredDistances(arena *elm.Arena, x []float64, rows int, enough float64) []float64 {
-	white, nearest := r.whiten(arena, x, rows), arena.Vector(rows)
-	first, more := arena.Matrix(rows, min(firstAnchors, r.anchors.Cols)), arena.Vector(moreAnchors)
-	kernel.SquaredDistances(first, white, r.anchors.Block(0, r.anchors.Rows, 0, first.Cols))
-	for i := range nearest {
-		nearest[i] = approach(math.Inf(1), first.Row(i), enough*enough)
-		for from := first.Cols; from < r.anchors.Cols && nearest[i] > enough*enough; from += moreAnchors {
-			anchors := r.anchors.Block(0, r.anchors.Rows, from, min(from+moreAnchors, r.anchors.Cols))
-			kernel.SquaredDistances(kernel.View(1, anchors.Cols, more), white.RowRange(i, i+1), anchors)
-			nearest[i] = approach(nearest[i], more[:anchors.Cols], enough*enough)
-		}
-	}
-	return nearest
+// distance says how far a row is from the nearest anchor.
+func (r *Region) distance(row []float64) float64 {
+	arena := elm.NewArena()
+	defer arena.Release()
+	features, squared := arena.Matrix(1, r.encoder.features), arena.Matrix(1, r.anchors.Cols)
+	r.encoder.encodeRows(features, row)
+	kernel.SquaredDistances(squared, r.whiten(arena, features), r.anchors)
+	return math.Sqrt(floats.Min(squared.Data))
 }
 
-// approach lowers nearest to each smaller value in turn, and stops once it is small enough.
-func approach(nearest float64, values []float64, enough float64) float64 {
+// farRows finds the rows of features that no anchor reaches. Most rows are near one of
+// the first few anchors, so ever fewer rows try ever more anchors.
+func (r *Region) farRows(arena *elm.Arena, features kernel.Matrix[float64]) (far rowSet) {
+	const firstAnchors = 8
+	defer arena.Rewind(arena.Mark())
+	white, reach := r.whiten(arena, features), math.Float64bits(r.Reach*r.Reach)
+	var places [blockRows]uint8 // of white's rows, in features
+	for i := range white.Rows {
+		places[i] = uint8(i)
+	}
+	for from, to := 0, firstAnchors; from < r.anchors.Cols && white.Rows > 0; from, to = to, 3*to {
+		anchors := r.anchors.Block(0, r.anchors.Rows, from, min(to, r.anchors.Cols))
+		squared, left := arena.Matrix(white.Rows, anchors.Cols), 0
+		kernel.SquaredDistances(squared, white, anchors)
+		var next [blockRows + 1]uint8
+		for i := range white.Rows {
+			next[left] = uint8(i)
+			left += noneBelow(squared.Row(i), reach)
+		}
+		for k, i := range next[:left] {
+			copy(white.Row(k), white.Row(int(i)))
+			places[k] = places[i]
+		}
+		white = white.RowRange(0, left)
+	}
+	for _, i := range places[:white.Rows] {
+		far |= only(int(i))
+	}
+	return far
+}
+
+// noneBelow is 1 if no value is below the bound, and else 0. It compares bits, which order as positive
+// numbers do, because the processor could not predict a branch here.
+func noneBelow(values []float64, bound uint64) int {
+	var borrows uint64
 	for _, v := range values {
-		if v <= enough {
-			return v
-		}
-		if v < nearest {
-			nearest = v
-		}
+		borrows |= math.Float64bits(v) - bound
 	}
-	return nearest
-}
-
-// distance is the root of squaredDistances for one row.
-func (r *Region) distance(row []float64, enough float64) float64 {
-	arena := elm.NewArena()
-	defer arena.Release()
-	return math.Sqrt(r.squaredDistances(arena, row, 1, enough)[0])
-}
-
-// Screen marks the rows of x in which CheckRow would find nothing, and is quicker than asking it of each.
-// It may leave such a row unmarked.
-func (m *Model) Screen(x []float64, usual []bool) {
-	if len(usual) == 0 {
-		return
-	}
-	arena := elm.NewArena()
-	defer arena.Release()
-	reach := m.Region.Reach
-	for i, squared := range m.Region.squaredDistances(arena, x, len(usual), reach) {
-		usual[i] = squared < reach*reach
-	}
-	for j := range m.Inputs {
-		m.Inputs[j].trained().screen(x[j:len(usual)*len(m.Inputs)], len(m.Inputs), usual)
-	}
+	return int(^borrows >> 63)
 }
 
 // CheckRow compares a row with the training rows. It warns of an input outside
@@ -215,32 +211,11 @@ func (m *Model) CheckRow(row []float64, extrapolate bool) ([]fault.Warning, erro
 		}
 		return nil, fault.New(fault.Invalid, "out_of_range", "%s", strings.Join(messages, " ")).With(refusals...)
 	}
-	if warnings == nil && m.Region.distance(row, m.Region.Reach) > m.Region.Reach {
+	if warnings == nil && m.Region.distance(row) > m.Region.Reach {
 		warnings = []fault.Warning{{Code: "unusual_combination",
 			Message: "Each input is within its trained range, but no training row is near this combination of them."}}
 	}
 	return warnings, nil
-}
-
-// trainedRange is small enough to stay in registers through a column of values.
-type trainedRange struct {
-	least, most float64
-	levels      bool
-}
-
-func (in *Input) trained() trainedRange { return trainedRange{in.Min, in.Max, len(in.Levels) > 0} }
-
-func (r trainedRange) covers(v float64) bool {
-	return v >= r.least && v <= r.most && (!r.levels || v == math.Trunc(v))
-}
-
-// screen unmarks the rows whose value it does not cover. They are every step-th of values.
-func (r trainedRange) screen(values []float64, step int, usual []bool) {
-	for at := uint(0); at < uint(len(values)); at += uint(step) {
-		if v := values[at]; r.levels || !(v >= r.least && v <= r.most) {
-			usual[at/uint(step)] = usual[at/uint(step)] && r.covers(v)
-		}
-	}
 }
 
 // judge words the finding for a value that is not plainly in range. Round-off gets none.

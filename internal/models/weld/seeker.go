@@ -67,7 +67,7 @@ func (s *seeker) miss(p setting) float64 { return p.width - s.goal.Width }
 
 func (s *seeker) reaches(p setting) bool { return math.Abs(s.miss(p)) <= 1e-6*s.model.Target.SD }
 
-func (s *seeker) nearData(p setting) bool { return s.model.Region.distance(p.row, s.reach) <= s.reach }
+func (s *seeker) nearData(p setting) bool { return s.model.Region.distance(p.row) <= s.reach }
 
 // cost is the squared distance from home. Changing a level costs as much as crossing a whole range.
 func (s *seeker) cost(p setting) float64 {
@@ -93,7 +93,7 @@ func (s *seeker) starts() []setting {
 	widths, distances := make([]float64, len(rows)/inputs), make([]float64, len(rows)/inputs)
 	for i := range widths {
 		s.fix(rows[i*inputs:])
-		distances[i] = region.distance(rows[i*inputs:], 0)
+		distances[i] = region.distance(rows[i*inputs:])
 	}
 	s.model.Widths(rows, widths)
 	s.reach = region.Reach
