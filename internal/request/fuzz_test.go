@@ -60,7 +60,7 @@ func FuzzEveryDecoder(f *testing.F) {
 			header = strconv.Itoa(headerLength)
 		}
 		if inference, err := body.Inference(header); accepted(err) {
-			if welds, err := inference.Welds(model); accepted(err) {
+			if welds, err := inference.Welds(schema.Model); accepted(err) {
 				requireSound(t, welds)
 			}
 			_, err = inference.Shape()
