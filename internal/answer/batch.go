@@ -34,6 +34,7 @@ type Batch struct {
 	options Options
 	welds   request.Welds
 	rows    []row
+	encoder encoder
 }
 
 var batches = sync.Pool{New: func() any { return new(Batch) }}
@@ -41,7 +42,7 @@ var batches = sync.Pool{New: func() any { return new(Batch) }}
 // Release leaves the batch's memory to a later request, unless it is much.
 func (b *Batch) Release() {
 	if cap(b.rows) <= 2*foregroundRows {
-		*b = Batch{rows: b.rows[:0]}
+		b.welds = nil
 		batches.Put(b)
 	}
 }
@@ -74,7 +75,8 @@ const (
 // Predict answers every weld that can be answered.
 func Predict(ctx context.Context, version *registry.Version, welds request.Welds, options Options) (*Batch, error) {
 	b := batches.Get().(*Batch)
-	*b = Batch{Version: version, Shared: version.Warnings(options.Level), options: options, welds: welds, rows: append(b.rows, make([]row, welds.Len())...)}
+	b.Version, b.Shared, b.options, b.welds = version, version.Warnings(options.Level), options, welds
+	b.rows = append(b.rows[:0], make([]row, welds.Len())...)
 	if len(b.rows) <= foregroundRows {
 		parallel.NoteRequest()
 		for from := 0; from < len(b.rows); from += blockRows {

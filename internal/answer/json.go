@@ -9,6 +9,7 @@ import (
 
 	"thinwall/internal/fault"
 	"thinwall/internal/number"
+	"thinwall/internal/registry"
 )
 
 // These replies are written by hand: encoding by reflection would cost more than the prediction.
@@ -16,15 +17,26 @@ import (
 // flushBytes is how much of a long reply is gathered before it is sent.
 const flushBytes = 256 << 10
 
-// encoder holds the text that is the same for every weld of a batch.
+// encoder holds the text that is the same for every weld of a version at a level.
 type encoder struct {
-	unit, level, shared []byte
+	version                          *registry.Version
+	level                            float64
+	unit, intervalEnd, shared, model []byte
 }
 
-func (b *Batch) newEncoder(space []byte) (e encoder) {
-	e.unit = append(AppendString(append(space, `,"unit":`...), b.Version.Weld.Target.Unit), `,"interval":{"lower":`...)
-	e.level = append(number.Append(append(e.unit[len(e.unit):], `,"level":`...), b.options.Level), '}')
-	e.shared = appendWarnings(e.level[len(e.level):], b.Shared)
+// prepareEncoder keeps that of the batch's last request if it can.
+func (b *Batch) prepareEncoder() *encoder {
+	e, v := &b.encoder, b.Version
+	if e.version == v && e.level == b.options.Level {
+		return e
+	}
+	e.version, e.level = v, b.options.Level
+	e.unit = append(AppendString(append(e.unit[:0], `,"unit":`...), v.Weld.Target.Unit), `,"interval":{"lower":`...)
+	e.intervalEnd = append(number.Append(append(e.intervalEnd[:0], `,"level":`...), e.level), '}')
+	e.shared = appendWarnings(e.shared[:0], b.Shared)
+	e.model = AppendString(append(e.model[:0], `"model":{"name":`...), v.Name)
+	e.model = strconv.AppendInt(append(e.model, `,"version":`...), int64(v.Number), 10)
+	e.model = append(AppendString(append(e.model, `,"provenance":`...), string(v.Origin.Provenance)), '}')
 	return e
 }
 
@@ -32,9 +44,8 @@ func (b *Batch) newEncoder(space []byte) (e encoder) {
 func (b *Batch) WriteOne(w io.Writer) error {
 	buffer := NewBuffer()
 	defer buffer.Release()
-	var space [256]byte
-	e, a := b.newEncoder(space[:0]), b.At(0)
-	buffer.Text = append(b.appendModel(append(e.appendAnswer(append(buffer.Text, '{'), &a), ',')), "}\n"...)
+	e, a := b.prepareEncoder(), b.At(0)
+	buffer.Text = append(append(append(e.appendAnswer(append(buffer.Text, '{'), &a), ','), e.model...), "}\n"...)
 	_, err := w.Write(buffer.Text)
 	return err
 }
@@ -43,8 +54,8 @@ func (b *Batch) WriteOne(w io.Writer) error {
 func (b *Batch) WriteAll(w io.Writer, notes []fault.Warning) error {
 	buffer := NewBuffer()
 	defer buffer.Release()
-	e := b.newEncoder(nil)
-	text := append(b.appendModel(append(buffer.Text, '{')), `,"warnings":[`...)
+	e := b.prepareEncoder()
+	text := append(append(append(buffer.Text, '{'), e.model...), `,"warnings":[`...)
 	text = append(appendWarnings(append(text, e.shared...), notes), `],"results":[`...)
 	for i := range b.rows {
 		if i > 0 {
@@ -63,12 +74,6 @@ func (b *Batch) WriteAll(w io.Writer, notes []fault.Warning) error {
 	return err
 }
 
-func (b *Batch) appendModel(text []byte) []byte {
-	text = AppendString(append(text, `"model":{"name":`...), b.Version.Name)
-	text = strconv.AppendInt(append(text, `,"version":`...), int64(b.Version.Number), 10)
-	return append(AppendString(append(text, `,"provenance":`...), string(b.Version.Origin.Provenance)), '}')
-}
-
 func (e *encoder) appendAnswer(text []byte, a *Answer) []byte {
 	if a.ID != "" {
 		text = append(AppendString(append(text, `"weld_id":`...), a.ID), ',')
@@ -79,7 +84,7 @@ func (e *encoder) appendAnswer(text []byte, a *Answer) []byte {
 	}
 	text = number.Append(append(text, `"width":`...), a.Width)
 	text = number.Append(append(text, e.unit...), a.Interval.Lower)
-	text = append(number.Append(append(text, `,"upper":`...), a.Interval.Upper), e.level...)
+	text = append(number.Append(append(text, `,"upper":`...), a.Interval.Upper), e.intervalEnd...)
 	if a.Verdict != "" {
 		text = append(append(append(text, `,"verdict":"`...), a.Verdict...), '"')
 	}

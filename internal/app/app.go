@@ -17,6 +17,7 @@ import (
 	"thinwall/internal/demo"
 	"thinwall/internal/handlers"
 	"thinwall/internal/jobs"
+	"thinwall/internal/lazyconn"
 	"thinwall/internal/registry"
 	"thinwall/internal/store"
 )
@@ -79,16 +80,19 @@ func (a *App) assemble(ctx context.Context, tokens handlers.Tokens, version stri
 	return a.listen()
 }
 
-func (a *App) listen() (err error) {
-	if a.config.TLSCert == "" {
-		a.listener, err = net.Listen("tcp", a.config.Listen)
-		return err
+func (a *App) listen() error {
+	var secure *tls.Config
+	if a.config.TLSCert != "" {
+		certificate, err := tls.LoadX509KeyPair(a.config.TLSCert, a.config.TLSKey)
+		if err != nil {
+			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		}
+		secure = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	}
-	certificate, err := tls.LoadX509KeyPair(a.config.TLSCert, a.config.TLSKey)
-	if err != nil {
-		return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+	listener, err := lazyconn.Listen(a.config.Listen)
+	if a.listener = listener; err == nil && secure != nil {
+		a.listener = tls.NewListener(listener, secure)
 	}
-	a.listener, err = tls.Listen("tcp", a.config.Listen, &tls.Config{Certificates: []tls.Certificate{certificate}})
 	return err
 }
 
@@ -145,4 +149,5 @@ func (a *App) drain(server *http.Server) {
 		a.log.Warn("cut off requests that outlasted the shutdown")
 		_ = server.Close()
 	}
+	a.handler.FlushLog()
 }

@@ -131,7 +131,9 @@ func TestEveryCallNeedsItsRole(t *testing.T) {
 		}
 		require.Equal(t, []int{wantAnyone, wantAnyone, wantUser, admitted}, []int{status(""), status("wrong"), status("user-secret"), status("admin-secret")}, id)
 	}
-	require.NotContains(t, fmt.Sprint(s.Logs.All()), "secret")
+	s.Stop()
+	require.Contains(t, s.Log.String(), "admin_only")
+	require.NotContains(t, s.Log.String(), "secret")
 }
 
 func TestTheViewerIsServedFromTheBinary(t *testing.T) {

@@ -2,14 +2,13 @@
 package apptest
 
 import (
+	"bytes"
 	"context"
 	"sync"
 	"testing"
 
 	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/zap"
-	"go.uber.org/zap/zaptest/observer"
 
 	"thinwall/internal/app"
 )
@@ -18,7 +17,8 @@ import (
 type Server struct {
 	*Client
 	Config app.Config
-	Logs   *observer.ObservedLogs
+	// Log is whole, and may be read, once Stop has returned.
+	Log *bytes.Buffer
 	// Stop shuts down as SIGTERM does. It may be called again.
 	Stop func()
 }
@@ -43,20 +43,24 @@ func Demo(t testing.TB) *Server {
 // Start runs a server. Starting another with the same config, after Stop, is a restart.
 func Start(t testing.TB, config app.Config) *Server {
 	t.Helper()
-	core, logs := observer.New(zap.InfoLevel)
+	lines := new(bytes.Buffer)
+	log, flush, err := app.NewLogger(lines, config.LogLevel)
+	require.NoError(t, err)
+	t.Cleanup(flush)
 	ctx, cancel := context.WithCancel(context.Background())
-	server, err := app.New(ctx, config, "test", zap.New(core))
+	server, err := app.New(ctx, config, "test", log)
 	if err != nil {
 		cancel()
 		require.NoError(t, err)
 	}
 	done := make(chan error, 1)
 	go func() { done <- server.Run(ctx) }()
-	s := &Server{Client: NewClient(t, server.URL()), Config: config, Logs: logs}
+	s := &Server{Client: NewClient(t, server.URL()), Config: config, Log: lines}
 	s.Stop = sync.OnceFunc(func() {
 		s.HTTP.CloseIdleConnections()
 		cancel()
 		require.NoError(t, <-done)
+		flush()
 	})
 	t.Cleanup(s.Stop)
 	return s

@@ -83,9 +83,12 @@ func presentedToken(r *http.Request) string {
 // IsLoopback tells whether a host, with or without a port, can only mean this machine.
 // It asks no resolver: a foreign name that resolves to loopback is what it must catch.
 func IsLoopback(address string) bool {
-	host, _, err := net.SplitHostPort(address)
-	if err != nil {
+	host := address
+	if strings.Contains(address, ":") {
 		host = strings.Trim(address, "[]")
+		if withoutPort, _, err := net.SplitHostPort(address); err == nil {
+			host = withoutPort
+		}
 	}
 	if strings.EqualFold(strings.TrimSuffix(host, "."), "localhost") {
 		return true

@@ -28,14 +28,21 @@ func (p *bodyPlace) take(ctx context.Context) error {
 	if p.held {
 		return nil
 	}
-	select {
-	case p.places <- struct{}{}:
-		p.held = true
-		return nil
-	case <-ctx.Done():
+	if p.held = takePlace(ctx, p.places, bodyWait); p.held || ctx.Err() != nil {
 		return ctx.Err()
-	case <-time.After(bodyWait):
-		return fault.New(fault.Busy, "too_many_requests", "%d requests with long bodies are in progress, which is the limit", cap(p.places))
+	}
+	return fault.New(fault.Busy, "too_many_requests", "%d requests with long bodies are in progress, which is the limit", cap(p.places))
+}
+
+// takePlace gives up after a wait, or when ctx ends.
+func takePlace(ctx context.Context, places chan<- struct{}, wait time.Duration) bool {
+	select {
+	case places <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return false
 	}
 }
 

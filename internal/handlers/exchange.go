@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 
 	"thinwall/internal/fault"
 	"thinwall/internal/request"
@@ -37,7 +36,6 @@ type exchange struct {
 	bytes   int
 	heavy   bool
 	cause   error
-	elapsed time.Duration
 }
 
 func exchangeOf(w http.ResponseWriter) *exchange { return w.(*exchange) }
@@ -83,9 +81,9 @@ func (s *Server) serve(route string, op operation, handler http.Handler) http.Ha
 		if e.status == 0 {
 			e.status = http.StatusOK
 		}
-		e.elapsed = time.Since(started)
-		observe(e.status, e.elapsed)
-		e.log(probe)
+		elapsed := time.Since(started)
+		observe(e.status, elapsed)
+		e.log(probe, started, elapsed)
 		if broken {
 			panic(http.ErrAbortHandler) // cuts the connection, so that half a reply cannot pass for a whole one
 		}
@@ -115,36 +113,15 @@ func (e *exchange) run(crowded bool, handler http.Handler) (broken bool) {
 	return e.cause != nil && e.status < http.StatusBadRequest
 }
 
-func (e *exchange) log(probe bool) {
+func (e *exchange) log(probe bool, started time.Time, elapsed time.Duration) {
 	level := zap.InfoLevel
 	if e.status >= http.StatusInternalServerError && !probe {
 		level = zap.ErrorLevel
 	} else if probe && e.cause == nil {
 		level = zap.DebugLevel
 	}
-	if entry := e.server.Log.Check(level, "request"); entry != nil {
-		entry.Write(zap.Inline(e))
-	}
-}
-
-// MarshalLogObject leaves out the query and the headers, where a careless client may put a token.
-func (e *exchange) MarshalLogObject(line zapcore.ObjectEncoder) error {
-	line.AddString("request_id", e.id[0])
-	line.AddString("method", e.request.Method)
-	line.AddString("path", e.request.URL.Path)
-	line.AddInt("status", e.status)
-	line.AddInt("bytes", e.bytes)
-	line.AddInt64("duration_us", e.elapsed.Microseconds())
-	line.AddString("remote", e.request.RemoteAddr)
-	if e.cause == nil {
-		return nil
-	}
-	if refusal := fault.As(e.cause); refusal != nil && e.status < http.StatusInternalServerError {
-		line.AddString("code", refusal.Code)
-	} else {
-		line.AddString("error", e.cause.Error())
-	}
-	return nil
+	r := e.request
+	e.server.accessLog.add(&logLine{level, e.id[0], r.Method, r.URL.Path, r.RemoteAddr, e.status, e.bytes, started, elapsed, e.cause})
 }
 
 // holdHeavy takes one of the places for requests that may use much memory, until the reply is out.
@@ -153,15 +130,10 @@ func holdHeavy(w http.ResponseWriter, r *http.Request) error {
 	if e.heavy {
 		return nil
 	}
-	select {
-	case e.server.heavy <- struct{}{}:
-		e.heavy = true
-		return nil
-	case <-r.Context().Done():
+	if e.heavy = takePlace(r.Context(), e.server.heavy, heavyWait); e.heavy || r.Context().Err() != nil {
 		return r.Context().Err()
-	case <-time.After(heavyWait):
-		return fault.New(fault.Busy, "too_many_heavy_requests", "%d large uploads, tables or scans are in progress, which is the limit", cap(e.server.heavy))
 	}
+	return fault.New(fault.Busy, "too_many_heavy_requests", "%d large uploads, tables or scans are in progress, which is the limit", cap(e.server.heavy))
 }
 
 // withBody hands use the request's content, of up to limit bytes, and replies with any error.

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -20,6 +21,13 @@ type metrics struct {
 	requests  *prometheus.CounterVec
 	durations *prometheus.HistogramVec
 	answers   *prometheus.CounterVec
+	// lastAnswered spares most requests the search for their series.
+	lastAnswered atomic.Pointer[modelCounter]
+}
+
+type modelCounter struct {
+	prometheus.Counter
+	model string
 }
 
 func newMetrics(s *Server) *metrics {
@@ -56,7 +64,15 @@ func (m *metrics) route(route string) func(status int, elapsed time.Duration) {
 }
 
 func (m *metrics) countAnswers(model string, outcome answer.Outcome, count int) {
-	if count > 0 {
+	switch last := m.lastAnswered.Load(); {
+	case count == 0:
+	case outcome != answer.Answered:
 		m.answers.WithLabelValues(model, outcome.String()).Add(float64(count))
+	case last == nil || last.model != model:
+		last = &modelCounter{m.answers.WithLabelValues(model, outcome.String()), model}
+		m.lastAnswered.Store(last)
+		fallthrough
+	default:
+		last.Add(float64(count))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"thinwall/api"
 	"thinwall/internal/fault"
+	"thinwall/internal/request"
 )
 
 // statusClientGone is nginx's status for a caller that left. Only logs and metrics see it.
@@ -113,7 +114,7 @@ func replyEmpty(w http.ResponseWriter, r *http.Request, status int, err error) {
 
 // wantsCSV tells whether Accept names CSV, and ahead of JSON.
 func wantsCSV(r *http.Request) bool {
-	accept := r.Header.Get("Accept")
+	accept := request.Header(r, "Accept")
 	before, _, found := strings.Cut(accept, "text/csv")
 	return found && !strings.Contains(before, "json")
 }

@@ -41,10 +41,12 @@ type Options struct {
 // Server implements the routes of api/openapi.yaml.
 type Server struct {
 	Options
-	router  *chi.Mux
-	paths   []string
-	access  access
-	metrics *metrics
+	router       *chi.Mux
+	paths        []string
+	access       access
+	metrics      *metrics
+	accessLog    *accessLog
+	predictRoute http.HandlerFunc
 
 	heavy    chan struct{}
 	bodies   chan struct{}
@@ -61,6 +63,7 @@ func New(options Options) (*Server, error) {
 	s := &Server{Options: options, router: chi.NewRouter(), access: newAccess(options.Tokens), heavy: make(chan struct{}, options.MaxHeavy)}
 	s.bodies = make(chan struct{}, maxBodies+options.MaxHeavy)
 	s.ids.init()
+	s.accessLog = newAccessLog(options.Log)
 	s.metrics = newMetrics(s)
 	operations, err := readContract()
 	if err != nil {
@@ -97,6 +100,9 @@ func (s *Server) route(method, path string, op operation, handler http.Handler) 
 	s.paths = append(s.paths, path)
 	serve := s.serve(path, op, handler)
 	s.router.Method(method, path, serve)
+	if path == predictPath {
+		s.predictRoute = serve
+	}
 	if method == http.MethodGet {
 		s.router.Head(path, serve)
 	}
@@ -106,7 +112,17 @@ func isProbe(path string) bool {
 	return path == "/healthz" || path == "/readyz" || path == "/metrics" || strings.HasPrefix(path, "/v2/health/")
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+// ServeHTTP takes the commonest call past the router, whose copy of the request costs as much as reading a weld.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodPost && r.URL.Path == predictPath && s.predictRoute != nil {
+		s.predictRoute(w, r)
+	} else {
+		s.router.ServeHTTP(w, r)
+	}
+}
+
+// FlushLog writes the lines of requests that are still waiting.
+func (s *Server) FlushLog() { s.accessLog.flush() }
 
 // Drain makes the readiness probe fail, so that load balancers turn away. Requests are still answered.
 func (s *Server) Drain() { s.draining.Store(true) }

@@ -57,7 +57,7 @@ func Open(r *http.Request, limit int64, admit func() error) (*Body, error) {
 		return nil, tooLarge("body", limit)
 	}
 	b := bodies.Get().(*Body)
-	b.Filename, b.Fields, b.limit, b.contentType = "", nil, limit, header(r, "Content-Type")
+	b.Filename, b.Fields, b.limit, b.contentType = "", nil, limit, Header(r, "Content-Type")
 	if err := b.unwrap(r, admit); err != nil {
 		b.Close()
 		return nil, err
@@ -67,7 +67,7 @@ func Open(r *http.Request, limit int64, admit func() error) (*Body, error) {
 
 func (b *Body) unwrap(r *http.Request, admit func() error) error {
 	var source io.Reader = r.Body
-	switch coding := strings.ToLower(header(r, "Content-Encoding")); coding {
+	switch coding := strings.ToLower(Header(r, "Content-Encoding")); coding {
 	case "deflate":
 		inflated, err := zlib.NewReader(&boundedReader{r.Body, 0, b.limit})
 		if err != nil {
@@ -253,8 +253,8 @@ func tooLarge(what string, limit int64) error {
 	return fault.New(fault.TooLarge, "body_too_large", "the %s is over the limit of %d MiB", what, limit>>20)
 }
 
-// header is Header.Get for a name that is canonical already.
-func header(r *http.Request, name string) string {
+// Header is r.Header.Get for a name that is canonical already.
+func Header(r *http.Request, name string) string {
 	if values := r.Header[name]; len(values) > 0 {
 		return values[0]
 	}

@@ -64,23 +64,34 @@ func (d *decoder) object(field, example string) bool {
 	return false
 }
 
-// fields yields which of names each member of the object at hand is; the loop reads its value.
-// Other members go to unknown, which must read theirs. WeldId and weld-id are weld_id.
+// fieldSet has a bit for each of an object's fields that has been read.
+type fieldSet uint
+
+// field tells which of names a member is. WeldId and weld-id are weld_id. The caller reads
+// the value, except that of a known field which came before: its name is then empty.
+func (d *decoder) field(names []string, seen *fieldSet, member []byte) (name string, known bool) {
+	switch i := indexOfField(names, member); {
+	case i < 0:
+		return "", false
+	case *seen&(1<<i) != 0:
+		d.problem("repeated", names[i], d.Value().Text, "is given twice")
+		return "", true
+	default:
+		*seen |= 1 << i
+		return names[i], true
+	}
+}
+
+// fields yields the field of each member of the object at hand; the loop reads its value.
+// Other members go to unknown, which must read theirs.
 func (d *decoder) fields(names []string, unknown func(name []byte)) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		var seen uint
+		var seen fieldSet
 		for member := range d.Members() {
-			i := indexOfField(names, member)
-			switch {
-			case i < 0:
+			if name, known := d.field(names, &seen, member); !known {
 				unknown(member)
-			case seen&(1<<i) != 0:
-				d.problem("repeated", names[i], d.Value().Text, "is given twice")
-			default:
-				seen |= 1 << i
-				if !yield(names[i]) {
-					return
-				}
+			} else if name != "" && !yield(name) {
+				return
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"thinwall/internal/fault"
 	"thinwall/internal/intake"
 	"thinwall/internal/jsonscan"
 	"thinwall/internal/models/weld"
@@ -23,15 +22,7 @@ type inputReader struct {
 	Schema
 	given   []bool // by input, for the object last read
 	example string
-	// The objects of an array are mostly written alike, so one that had no problem is the pattern for the next.
-	patterned bool
-	pattern   []gap
-}
-
-// gap is the text before an input's value or, as a pattern's last, up to the object's end.
-type gap struct {
-	text  []byte
-	input int
+	pattern pattern
 }
 
 func newInputReader(text []byte, schema Schema) *inputReader {
@@ -41,7 +32,7 @@ func newInputReader(text []byte, schema Schema) *inputReader {
 }
 
 func (r *inputReader) reset(text []byte, schema Schema) {
-	*r = inputReader{decoder: newDecoder(text), Schema: schema, given: append(r.given[:0], make([]bool, len(schema.Model.Inputs))...), pattern: r.pattern[:0]}
+	*r = inputReader{decoder: newDecoder(text), Schema: schema, given: append(r.given[:0], make([]bool, len(schema.Model.Inputs))...), pattern: r.pattern}
 }
 
 // exampleWeld is Example, built once however many welds are bad.
@@ -54,12 +45,9 @@ func (r *inputReader) exampleWeld() string {
 
 // readInputs puts the object at hand into row, in the model's order. prefix goes before names in errors.
 func (r *inputReader) readInputs(prefix string, row []float64) {
-	if len(r.pattern) > 0 && r.followPattern(row) {
-		return
-	}
 	clear(r.given)
-	r.pattern = r.pattern[:0]
-	inputs, expected, problems, position := r.Model.Inputs, 0, len(r.problems), r.Position()
+	r.pattern.clear()
+	inputs, expected, position := r.Model.Inputs, 0, r.Position()
 	for name := range r.Members() {
 		// Most callers use the model's own names, in its order.
 		index := expected
@@ -76,34 +64,12 @@ func (r *inputReader) readInputs(prefix string, row []float64) {
 			continue
 		}
 		r.given[index] = true
-		r.noteGap(position, index)
+		r.pattern.add(r.Since(position), index)
 		row[index] = r.readInput(prefix, index)
 		position = r.Position()
 	}
-	if r.noteGap(position, -1); len(r.problems) > problems || problems >= fault.MaxDetails {
-		r.pattern = r.pattern[:0]
-	}
-}
-
-func (r *inputReader) noteGap(from, input int) {
-	if r.patterned {
-		r.pattern = append(r.pattern, gap{r.Since(from), input})
-	}
-}
-
-// followPattern reads the object at hand if it differs from the pattern only in good values. If not, it reads nothing.
-func (r *inputReader) followPattern(row []float64) bool {
-	start, problems := r.Scanner, len(r.problems)
-	for _, gap := range r.pattern {
-		if len(r.problems) > problems || !r.Skip(gap.text) {
-			r.Scanner, r.problems = start, r.problems[:problems]
-			return false
-		}
-		if gap.input >= 0 {
-			row[gap.input] = r.readInput("", gap.input)
-		}
-	}
-	return true
+	r.pattern.add(r.Since(position), noInput)
+	r.keepPattern()
 }
 
 func (r *inputReader) find(prefix string, name []byte) (int, bool) {

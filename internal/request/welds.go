@@ -61,7 +61,6 @@ func (b *Body) Welds(schema Schema) (*WeldList, error) {
 		list.add(r)
 		return list, r.End()
 	}
-	r.patterned = true
 	for i := range r.Elements() {
 		if i == table.MaxRows {
 			return nil, tooManyRows()
@@ -126,19 +125,13 @@ func (r *inputReader) readWeld(row []float64) (read Weld) {
 	if !r.object("weld", `{"inputs":{…}}`) {
 		return read
 	}
+	var seen fieldSet
 	wrapped, unwrapped := false, false
-	other := func(name []byte) {
-		if _, isInput := r.Matcher.Find(name); !isInput {
-			r.unknownField(name, weldFields)
-			return
+	for member := range r.Members() {
+		field, known := r.field(weldFields, &seen, member)
+		if !known {
+			unwrapped = r.strayMember(member, unwrapped) || unwrapped
 		}
-		r.Value()
-		if !unwrapped {
-			r.problem("missing_wrapper", string(name), nil, `is an input, and inputs go inside "inputs", like this: `+r.exampleWeld())
-		}
-		unwrapped = true
-	}
-	for field := range r.fields(weldFields, other) {
 		switch field {
 		case "inputs":
 			wrapped = true
@@ -155,9 +148,22 @@ func (r *inputReader) readWeld(row []float64) (read Weld) {
 	return read
 }
 
+// strayMember reads a member that is no field of a weld, and tells whether it is an input. Of those it reports only the first.
+func (r *inputReader) strayMember(name []byte, reported bool) (isInput bool) {
+	if _, isInput = r.Matcher.Find(name); !isInput {
+		r.unknownField(name, weldFields)
+	} else if r.Value(); !reported {
+		r.problem("missing_wrapper", string(name), nil, `is an input, and inputs go inside "inputs", like this: `+r.exampleWeld())
+	}
+	return isInput
+}
+
 func (r *inputReader) readAllInputs(row []float64) {
 	if !r.AtObject() {
 		r.problem("wrong_type", "inputs", r.Value().Text, "must name each input; several welds go in an array of such objects: "+r.exampleWeld())
+		return
+	}
+	if r.followPattern(row) {
 		return
 	}
 	r.readInputs("", row)
