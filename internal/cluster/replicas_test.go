@@ -63,7 +63,7 @@ func TestWorkersShareACampaign(t *testing.T) {
 	id := a.Submit("/jobs/simulation?cases=2000", "mesh: {fine_mm: 3, coarse_mm: 5}\n")
 	cluster.Await(t, "both have finished a case", func() bool {
 		var workers int
-		require.NoError(t, database.QueryRow(t.Context(), `SELECT count(DISTINCT attempted_by) FROM river_job WHERE state = 'completed'`).Scan(&workers))
+		require.NoError(t, database.QueryRow(t.Context(), `SELECT count(DISTINCT attempted_by) FROM river_job WHERE state = 'completed' AND args ->> 'job' <> ''`).Scan(&workers))
 		return workers == 2
 	})
 	b.Post("/jobs/"+id+"/cancel", "").Is(http.StatusOK)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver"
 	"go.uber.org/zap"
 	"go.uber.org/zap/exp/zapslog"
 
@@ -59,8 +60,12 @@ func New(options Options) (*Queue, error) {
 	q.train = q.trainer.Train
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(q.workUnit))
+	pollEvery := 500 * time.Millisecond
+	if q.Store.Dialect() == store.SQLite { // no other replica adds work
+		pollEvery = retryAfter
+	}
 	var err error
-	q.client, err = river.NewClient(q.Store.RiverDriver(), &river.Config{
+	q.client, err = river.NewClient(withoutListener{q.Store.RiverDriver()}, &river.Config{
 		Workers: workers,
 		Queues: map[string]river.QueueConfig{
 			trainingQueue: {MaxWorkers: 1}, // one run uses every core
@@ -69,11 +74,21 @@ func New(options Options) (*Queue, error) {
 		JobTimeout:        -1, // leases find dead workers instead
 		MaxAttempts:       math.MaxInt16,
 		FetchCooldown:     10 * time.Millisecond,
-		FetchPollInterval: 500 * time.Millisecond,
-		PollOnly:          true,
+		FetchPollInterval: pollEvery,
 		Logger:            slog.New(zapslog.NewHandler(q.Log.WithOptions(zap.IncreaseLevel(zap.WarnLevel)).Core())),
 	})
 	return q, err
+}
+
+// withoutListener makes River poll, and fetch at once after an insert outside a transaction.
+// Its listener for SQLite would ask the database twenty times a second.
+type withoutListener struct{ riverdriver.Driver[*sql.Tx] }
+
+func (withoutListener) SupportsListener() bool { return false }
+
+// wake spares a job the wait for the next poll, by adding a unit that belongs to no job. If that fails, the poll comes.
+func (q *Queue) wake(ctx context.Context, queue string) {
+	_, _ = q.client.Insert(ctx, unit{}, &river.InsertOpts{Queue: queue})
 }
 
 // Work runs jobs until ctx ends. Work in hand then stops, and goes back on the queue.

@@ -43,6 +43,7 @@ func (q *Queue) runCase(ctx context.Context, job *Job, index int) error {
 		return q.Store.ReportJob(ctx, job.ID, job.order.simulationShare()*float64(done)/float64(total), fmt.Sprintf("simulated %d of %d cases", done, total))
 	}
 	if job.order.Training != nil {
+		defer q.wake(ctx, trainingQueue)
 		return q.Store.EndSimulation(ctx, job.ID, q.enqueue(trainingUnit(job.ID)))
 	}
 	return q.succeed(ctx, job, nil)

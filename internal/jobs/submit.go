@@ -178,6 +178,7 @@ func (q *Queue) add(ctx context.Context, row store.Job, order Order, units []riv
 		return nil, err // the folder stays, since a commit that was not confirmed may still have happened
 	}
 	if added {
+		q.wake(ctx, units[0].InsertOpts.Queue)
 		return decodeJob(row)
 	}
 	_ = os.RemoveAll(q.path(row.ID))

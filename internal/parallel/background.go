@@ -97,6 +97,9 @@ func (g *gate) enter(wake <-chan struct{}) {
 	if g == nil {
 		return
 	}
+	// Otherwise Go moves the work to another thread every few milliseconds, and that thread
+	// lands on the core that requests are using, where they then wait out its time slice.
+	defer runtime.LockOSThread()
 	g.mu.Lock()
 	if len(g.line) == 0 && g.running < g.limit() {
 		g.running++
@@ -138,6 +141,7 @@ func (g *gate) leave() {
 	if g == nil {
 		return
 	}
+	runtime.UnlockOSThread()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.running--
