@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -50,6 +51,7 @@ type Queue struct {
 	Options
 	trainer training.Trainer
 	client  *river.Client[*sql.Tx]
+	working atomic.Bool
 	// train is trainer.Train; tests put a faulty one in its place.
 	train func(context.Context, training.Spec, string, training.Progress) (*training.Candidate, error)
 }
@@ -88,7 +90,9 @@ func (withoutListener) SupportsListener() bool { return false }
 
 // wake spares a job the wait for the next poll, by adding a unit that belongs to no job. If that fails, the poll comes.
 func (q *Queue) wake(ctx context.Context, queue string) {
-	_, _ = q.client.Insert(ctx, unit{}, &river.InsertOpts{Queue: queue})
+	if q.working.Load() {
+		_, _ = q.client.Insert(ctx, unit{}, &river.InsertOpts{Queue: queue})
+	}
 }
 
 // Work runs jobs until ctx ends. Work in hand then stops, and goes back on the queue.
@@ -104,6 +108,7 @@ func (q *Queue) Work(ctx context.Context) error {
 			return nil
 		}
 	}
+	q.working.Store(true)
 	q.keepHouse(ctx)
 	<-q.client.Stopped()
 	return nil
