@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// choleskyBand is how many rows are finished before the rest of the matrix is updated.
-	choleskyBand = 64
-	// choleskyStep is how many rows of a band are eliminated at once.
+	// choleskyRows is how many rows are finished before the rest of the matrix is updated.
+	choleskyRows = 64
+	// choleskyStep is how many of them are eliminated at once.
 	choleskyStep = 4
 	// stripCols suits the panels, and is the same on every processor so that sums are too.
 	stripCols = 24
@@ -23,9 +23,9 @@ func Cholesky[T Float](a Matrix[T]) bool { return CholeskyContext(context.Backgr
 func CholeskyContext[T Float](ctx context.Context, a Matrix[T]) bool {
 	need(a.Rows == a.Cols)
 	n := a.Rows
-	for top := 0; top < n; top += choleskyBand {
-		bottom := min(top+choleskyBand, n)
-		if ctx.Err() != nil || !factorBand(a.Block(top, bottom, top, n)) {
+	for top := 0; top < n; top += choleskyRows {
+		bottom := min(top+choleskyRows, n)
+		if ctx.Err() != nil || !factorRows(a.Block(top, bottom, top, n)) {
 			return false
 		}
 		done := a.Block(top, bottom, bottom, n)
@@ -37,8 +37,8 @@ func CholeskyContext[T Float](ctx context.Context, a Matrix[T]) bool {
 	return true
 }
 
-// factorBand finishes the rows of a band that starts on the diagonal.
-func factorBand[T Float](a Matrix[T]) bool {
+// factorRows finishes a run of rows that starts on the diagonal.
+func factorRows[T Float](a Matrix[T]) bool {
 	for top := 0; top < a.Rows; top += choleskyStep {
 		bottom := min(top+choleskyStep, a.Rows)
 		// A ragged end is slow to store, so rows start a little below the diagonal, where nothing matters.

@@ -3,7 +3,6 @@
 package scan
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -54,46 +53,6 @@ func FromFlat(xyz []float64, options Options) (*Cloud, error) {
 		}
 	}
 	return c.finish(options)
-}
-
-// sample keeps the distinct points whose hash lies under a ceiling, and halves the
-// ceiling whenever there are too many.
-type sample struct {
-	byHash  map[uint64]r3.Vec
-	ceiling uint64
-}
-
-func newSample() sample { return sample{map[uint64]r3.Vec{}, math.MaxUint64} }
-
-func (s *sample) add(p r3.Vec) {
-	// Adding zero turns -0 into 0.
-	hash := mix(mix(mix(math.Float64bits(p.X+0))^math.Float64bits(p.Y+0)) ^ math.Float64bits(p.Z+0))
-	if hash > s.ceiling {
-		return
-	}
-	s.byHash[hash] = p
-	for len(s.byHash) > keptPoints {
-		s.ceiling /= 2
-		maps.DeleteFunc(s.byHash, func(hash uint64, _ r3.Vec) bool { return hash > s.ceiling })
-	}
-}
-
-func (s *sample) sorted() []r3.Vec {
-	hashes := slices.AppendSeq(make([]uint64, 0, len(s.byHash)), maps.Keys(s.byHash))
-	slices.Sort(hashes)
-	points := make([]r3.Vec, len(hashes))
-	for i, hash := range hashes {
-		points[i] = s.byHash[hash]
-	}
-	return points
-}
-
-// mix is the SplitMix64 step.
-func mix(h uint64) uint64 {
-	h += 0x9e3779b97f4a7c15
-	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
-	h = (h ^ h>>27) * 0x94d049bb133111eb
-	return h ^ h>>31
 }
 
 // collector is what every reader fills, in the file's own unit.
@@ -163,7 +122,7 @@ func (c *collector) finish(options Options) (*Cloud, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(c.byHash) == 0 && c.coefficients == nil {
+	if len(c.entries) == 0 && c.coefficients == nil {
 		return nil, fault.New(fault.Invalid, "no_points", "The scan holds no points.")
 	}
 	cloud := &Cloud{

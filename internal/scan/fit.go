@@ -3,18 +3,28 @@ package scan
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"thinwall/internal/kernel"
 )
+
+// span is how many knots a cubic spline's cell depends on, in each direction.
+const span = 4
+
+// couplings is one knot's row of the normal equations: [a][span−1+b] is for the knot a further along x and b along y.
+// Only the upper triangle is kept.
+type couplings [span][2*span - 1]float64
 
 // fitter fits a Surface to points by penalised least squares (Eilers and Marx, 1996).
 // The penalty is on third differences, so that across a hole curvature carries on.
 type fitter struct {
-	plate   Plate
-	n, band int
-	penalty []float64 // lower band, row by row, the diagonal last
-	factor  []float64 // Cholesky factor of the last fit, in the same form
+	plate           Plate
+	n               int
+	penalty, normal []couplings
+	factor          kernel.Band // of the last fit
 }
 
 // roughness is the prior spread of a third difference of the control values, in steps.
@@ -24,103 +34,93 @@ const roughness = 0.12
 func newFitter(plate Plate) *fitter {
 	grid := NewSurface(plate)
 	nx, ny := grid.x.knots(), grid.y.knots()
-	f := &fitter{plate: plate, n: nx * ny, band: 3*ny + 3}
-	f.penalty = make([]float64, f.n*(f.band+1))
-	f.factor = make([]float64, len(f.penalty))
+	f := &fitter{plate: plate, n: nx * ny, factor: kernel.NewBand(nx*ny, (span-1)*(ny+1))}
+	f.penalty, f.normal = make([]couplings, f.n), make([]couplings, f.n)
 	differences := [][]float64{{1}, {-1, 1}, {1, -2, 1}, {-1, 3, -3, 1}}
 	prior := roughness * plate.Step
-	var knots []int
-	var stencil []float64
 	for order, binomial := range []float64{1, 3, 3, 1} {
-		knots, stencil = knots[:0], stencil[:0]
-		for a, u := range differences[order] {
-			for b, v := range differences[3-order] {
-				knots, stencil = append(knots, a*ny+b), append(stencil, u*v)
-			}
+		alongX, alongY := differences[order], differences[3-order]
+		stencil, products := kernel.NewMatrix[float64](1, span*span), kernel.NewMatrix[float64](span*span, span*span)
+		for a, u := range alongX {
+			kernel.Scale(stencil.Data[a*span:][:len(alongY)], math.Sqrt(binomial)*u/prior, alongY)
 		}
+		kernel.AddGram(products, stencil)
 		for i := range nx - order {
 			for j := range ny - 3 + order {
-				for a, row := range knots {
-					for b, column := range knots[:a+1] {
-						f.penalty[f.index(i*ny+j+row, i*ny+j+column)] += binomial * stencil[a] * stencil[b] / (prior * prior)
-					}
-				}
+				couple(f.penalty[i*ny+j:], ny, products, len(alongX), len(alongY))
 			}
 		}
 	}
-	for k := range f.n {
+	for k := range f.penalty {
 		// A faint pull to zero keeps the system definite whatever the points.
-		f.penalty[f.index(k, k)] += 1 / (plate.Length * plate.Length)
+		f.penalty[k][0][span-1] += 1 / (plate.Length * plate.Length)
 	}
 	return f
 }
 
-func (f *fitter) index(row, column int) int { return row*f.band + f.band + column }
+// couple adds the products among a patch of knots, which starts at the first of rows and is up to span wide each way.
+func couple(rows []couplings, ny int, products kernel.Matrix[float64], alongX, alongY int) {
+	for a := range alongX {
+		for b := range alongY {
+			row, of := &rows[a*ny+b], (*[span * span]float64)(products.Row(a*span+b))
+			for d := b; d < span; d++ {
+				row[0][span-1+d-b] += of[a*span+d]
+			}
+			for c := a + 1; c < alongX; c++ {
+				to, from := (*[span]float64)(row[c-a][span-1-b:]), (*[span]float64)(of[c*span:])
+				to[0], to[1], to[2], to[3] = to[0]+from[0], to[1]+from[1], to[2]+from[2], to[3]+from[3]
+			}
+		}
+	}
+}
 
 // fit weighs each point by weights[i] / noise².
 func (f *fitter) fit(points []r3.Vec, weights []float64, noise float64) *Surface {
 	s := NewSurface(f.plate)
 	ny := s.y.knots()
-	copy(f.factor, f.penalty)
-	for k, p := range points {
-		i, u := s.x.locate(p.X)
-		j, v := s.y.locate(p.Y)
-		bx, by := basis(u), basis(v)
-		weight, corner := weights[k]/(noise*noise), i*ny+j
-		for a := range 4 {
-			for b := range 4 {
-				row, w := corner+a*ny+b, weight*bx[a]*by[b]
-				s.Heights[row] += w * p.Z
-				at := f.index(row, corner)
-				for c := range a {
-					cells, wc := f.factor[at:at+4], w*bx[c]
-					cells[0] += wc * by[0]
-					cells[1] += wc * by[1]
-					cells[2] += wc * by[2]
-					cells[3] += wc * by[3]
-					at += ny
-				}
-				for d := range b + 1 {
-					f.factor[at+d] += w * bx[a] * by[d]
-				}
-			}
+	copy(f.normal, f.penalty)
+	products := kernel.NewMatrix[float64](span*span, span*span)
+	var design, heights []float64
+	for cell, members := range s.byCell(points) {
+		if len(members) == 0 {
+			continue
+		}
+		design, heights = slices.Grow(design[:0], len(members)*span*span), heights[:0]
+		rows := kernel.View(len(members), span*span, design)
+		for n, k := range members {
+			p, scale := points[k], math.Sqrt(weights[k])/noise
+			s.weighKnots((*[span * span]float64)(rows.Row(n)), p, scale)
+			heights = append(heights, scale*p.Z)
+		}
+		var pulls [span * span]float64
+		clear(products.Data)
+		kernel.AddGram(products, rows)
+		kernel.AddCrossVec(pulls[:], rows, heights)
+		corner := cell/s.y.cells*ny + cell%s.y.cells
+		couple(f.normal[corner:], ny, products, span, span)
+		for k, pull := range pulls {
+			s.Heights[corner+k/span*ny+k%span] += pull
 		}
 	}
-	f.factorise()
-	for i := range f.n {
-		row, first := f.row(i)
-		s.Heights[i] = (s.Heights[i] - floats.Dot(row[:i-first], s.Heights[first:i])) / row[i-first]
+	if !f.factorise(ny) {
+		floats.AddConst(math.NaN(), s.Heights) // only points that are not finite do this, and such a surface has no dent
 	}
-	f.solveTransposed(s.Heights)
+	f.factor.SolveLower(s.Heights)
+	f.factor.SolveUpper(s.Heights)
 	return s
 }
 
-// row gives the stored part of a row of the factor, and the column that it starts at.
-func (f *fitter) row(i int) ([]float64, int) {
-	first := max(i-f.band, 0)
-	return f.factor[f.index(i, first) : f.index(i, i)+1], first
-}
-
-// factorise is a banded Cholesky by dot products, nearly twice as fast as gonum's at this size.
-func (f *fitter) factorise() {
-	for i := range f.n {
-		row, first := f.row(i)
-		for j := first; j < i; j++ {
-			above := f.factor[f.index(j, first) : f.index(j, j)+1]
-			k := j - first
-			row[k] = (row[k] - floats.Dot(row[:k], above[:k])) / above[k]
+func (f *fitter) factorise(ny int) bool {
+	f.factor.Clear()
+	for k := range f.normal {
+		row, normal := f.factor.Row(k), &f.normal[k]
+		copy(row, normal[0][span-1:])
+		row[0] *= 1 + 1e-12 // more than round-off can take away
+		for a := 1; a < span; a++ {
+			copy(row[min(a*ny-(span-1), len(row)):], normal[a][:])
 		}
-		k := i - first
-		row[k] = math.Sqrt(max(row[k]-floats.Dot(row[:k], row[:k]), 1e-12*row[k]))
 	}
-}
-
-func (f *fitter) solveTransposed(values []float64) {
-	for i := f.n - 1; i >= 0; i-- {
-		row, first := f.row(i)
-		values[i] /= row[i-first]
-		floats.AddScaled(values[first:i], -values[i], row[:i-first])
-	}
+	return f.factor.Cholesky()
 }
 
 // draw returns a surface that differs from s by what the points of the last fit leave open.
@@ -129,7 +129,7 @@ func (f *fitter) draw(s *Surface, random *rand.Rand) *Surface {
 	for k := range drawn.Heights {
 		drawn.Heights[k] = random.NormFloat64()
 	}
-	f.solveTransposed(drawn.Heights)
+	f.factor.SolveUpper(drawn.Heights)
 	floats.Add(drawn.Heights, s.Heights)
 	return drawn
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,10 +49,11 @@ func (e plyElement) find(names ...string) int {
 // plyReader yields a PLY body's values one by one, from text or binary.
 type plyReader struct {
 	*bufio.Reader
-	format   string
-	elements []plyElement
-	word     []byte
-	vertices []r3.Vec // of a mesh small enough that its faces may be large
+	format    string
+	bigEndian bool
+	elements  []plyElement
+	word      []byte
+	vertices  []r3.Vec // of a mesh small enough that its faces may be large
 }
 
 func readPLY(r *bufio.Reader) (*collector, error) {
@@ -99,7 +101,7 @@ func (p *plyReader) declare(words []string) bool {
 	switch words[0] {
 	case "format":
 		if len(words) > 1 && slices.Contains([]string{"ascii", "binary_little_endian", "binary_big_endian"}, words[1]) {
-			p.format = words[1]
+			p.format, p.bigEndian = words[1], words[1] == "binary_big_endian"
 		}
 		return p.format != ""
 	case "element":
@@ -212,22 +214,35 @@ func (p *plyReader) value(t plyType) (float64, error) {
 	if err != nil {
 		return 0, io.EOF
 	}
-	var padded [8]byte
-	copy(padded[:], raw)
 	_, _ = p.Discard(t.size)
-	bits, spare := binary.LittleEndian.Uint64(padded[:]), 64-8*t.size
-	if p.format == "binary_big_endian" {
-		bits = binary.BigEndian.Uint64(padded[:]) >> spare
+	return t.decode(raw, p.bigEndian), nil
+}
+
+func (t plyType) decode(raw []byte, bigEndian bool) float64 {
+	var word uint64
+	switch t.size {
+	case 1:
+		word = uint64(raw[0])
+	case 2:
+		word = uint64(binary.LittleEndian.Uint16(raw))
+	case 4:
+		word = uint64(binary.LittleEndian.Uint32(raw))
+	default:
+		word = binary.LittleEndian.Uint64(raw)
+	}
+	spare := 64 - 8*t.size
+	if bigEndian {
+		word = bits.ReverseBytes64(word) >> spare
 	}
 	switch {
 	case t.kind == 'u':
-		return float64(bits), nil
+		return float64(word)
 	case t.kind == 'i':
-		return float64(int64(bits<<spare) >> spare), nil
+		return float64(int64(word<<spare) >> spare)
 	case t.size == 4:
-		return float64(math.Float32frombits(uint32(bits))), nil
+		return float64(math.Float32frombits(uint32(word)))
 	}
-	return math.Float64frombits(bits), nil
+	return math.Float64frombits(word)
 }
 
 func (p *plyReader) textValue() (float64, error) {

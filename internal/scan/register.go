@@ -129,10 +129,9 @@ func overPlate(points []r3.Vec, plate Plate) []r3.Vec {
 		if math.Abs(p.X) > grid.x.half+margin || math.Abs(p.Y) > grid.y.half+margin || math.Abs(p.Z) > 8*margin {
 			return false
 		}
-		i, _ := grid.x.locate(p.X)
-		j, _ := grid.y.locate(p.Y)
-		counts[i*grid.y.cells+j]++
-		return counts[i*grid.y.cells+j] <= pointsPerCell
+		count := &counts[grid.cell(p)]
+		*count++
+		return *count <= pointsPerCell
 	})
 }
 
@@ -154,26 +153,21 @@ func (w *work) weigh(scale float64) {
 // smoothed alike, whatever its density and noise; otherwise a sparse one would read as a blunter dent.
 func (w *work) weightsByArea() []float64 {
 	x, y := w.surface.x, w.surface.y
-	cell := func(p r3.Vec) (i, j int) {
-		i, _ = x.locate(p.X)
-		j, _ = y.locate(p.Y)
-		return i, j
-	}
-	sums := make([]float64, x.cells*y.cells)
+	sums, weights := make([]float64, x.cells*y.cells), make([]float64, len(w.points))
 	for k, p := range w.points {
-		i, j := cell(p)
-		sums[i*y.cells+j] += w.weights[k]
+		sums[w.surface.cell(p)] += w.weights[k]
 	}
-	weights := make([]float64, len(w.points))
-	for k, p := range w.points {
-		i, j := cell(p)
+	for cell, members := range w.surface.byCell(w.points) {
+		i, j := cell/y.cells, cell%y.cells
 		var sum, cells float64
 		for a := max(i-1, 0); a <= min(i+1, x.cells-1); a++ {
 			for b := max(j-1, 0); b <= min(j+1, y.cells-1); b++ {
 				sum, cells = sum+sums[a*y.cells+b], cells+1
 			}
 		}
-		weights[k] = w.weights[k] * cells / max(sum, 1)
+		for _, k := range members {
+			weights[k] = w.weights[k] * cells / max(sum, 1)
+		}
 	}
 	return weights
 }

@@ -46,7 +46,8 @@ func (a axis) locate(v float64) (cell int, t float64) {
 
 func basis(t float64) [4]float64 {
 	s := 1 - t
-	return [4]float64{s * s * s / 6, (t*t*(3*t-6) + 4) / 6, (s*s*(3*s-6) + 4) / 6, t * t * t / 6}
+	const sixth = 1.0 / 6
+	return [4]float64{s * s * s * sixth, t*t*(t/2-1) + 4*sixth, s*s*(s/2-1) + 4*sixth, t * t * t * sixth}
 }
 
 func basisSlope(t float64) [4]float64 {
@@ -72,6 +73,41 @@ func (s *Surface) combine(i, j int, bx, by *[4]float64) float64 {
 		at += s.y.knots()
 	}
 	return sum
+}
+
+// cell numbers the cell that p lies over, y running fastest.
+func (s *Surface) cell(p r3.Vec) int {
+	i, _ := s.x.locate(p.X)
+	j, _ := s.y.locate(p.Y)
+	return i*s.y.cells + j
+}
+
+// byCell lists the indices of each cell's points.
+func (s *Surface) byCell(points []r3.Vec) [][]int32 {
+	members, counts := make([][]int32, s.x.cells*s.y.cells), make([]int, s.x.cells*s.y.cells)
+	for _, p := range points {
+		counts[s.cell(p)]++
+	}
+	room := make([]int32, len(points))
+	for cell, count := range counts {
+		members[cell], room = room[:0], room[count:]
+	}
+	for k, p := range points {
+		cell := &members[s.cell(p)]
+		*cell = append(*cell, int32(k))
+	}
+	return members
+}
+
+// weighKnots gives what each knot of p's cell adds to the height there, times scale.
+func (s *Surface) weighKnots(dst *[16]float64, p r3.Vec, scale float64) {
+	_, u := s.x.locate(p.X)
+	_, v := s.y.locate(p.Y)
+	by := basis(v)
+	for a, weight := range basis(u) {
+		weight *= scale
+		dst[4*a], dst[4*a+1], dst[4*a+2], dst[4*a+3] = weight*by[0], weight*by[1], weight*by[2], weight*by[3]
+	}
 }
 
 // At gives the height at (x, y). Past an edge the surface is turned about that edge,

@@ -93,6 +93,8 @@ var (
 	startsLikeNumber = regexp.MustCompile(`^[-+]?[.,]?\d`)
 )
 
+func isJSON(line []byte) bool { return bytes.ContainsAny(line, "{]") && jsonLine.Match(line) }
+
 func isNumber(field []byte) bool {
 	_, err := number.ParseText(field)
 	return !errors.Is(err, number.ErrSyntax) && !errors.Is(err, number.ErrEmpty)
@@ -104,6 +106,9 @@ func pointRows(head [][]byte, separator byte) (rows [][][]byte, first int) {
 	byCount, firstOf, usual := map[int][][][]byte{}, map[int]int{}, 0
 	for i, line := range head {
 		fields, count := split(nil, line, separator), 0
+		if len(fields) < 3 {
+			continue
+		}
 		for _, field := range fields {
 			// Cut at its commas, "0,5 100,5" would show a number with a space between thousands.
 			if isNumber(field) && (separator != ',' || !bytes.Contains(field, []byte(" ")) || bytes.Contains(line, []byte(`"`))) {
@@ -125,7 +130,7 @@ func pointRows(head [][]byte, separator byte) (rows [][][]byte, first int) {
 
 func findLayout(head [][]byte) (layout, error) {
 	var l layout
-	if at := slices.IndexFunc(head, jsonLine.Match); at >= 0 && !isComment(head[at]) {
+	if at := slices.IndexFunc(head, isJSON); at >= 0 && !isComment(head[at]) {
 		return l, fault.New(fault.Malformed, "malformed_json", "Line %d looks like JSON, but other text comes before it. %s", at+1, jsonShape)
 	}
 	var rows [][][]byte
