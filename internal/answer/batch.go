@@ -197,4 +197,6 @@ func (b *Batch) Count() (counts [outcomes]int) {
 	return counts
 }
 
-func (b *Batch) allWarnings(a *Answer) []fault.Warning { return slices.Concat(b.Shared, a.Warnings) }
+func (b *Batch) allWarnings(a *Answer) []fault.Warning {
+	return append(slices.Clip(b.Shared), a.Warnings...)
+}

@@ -99,6 +99,15 @@ func As(err error) *Error {
 	return found
 }
 
+// Clip shortens a user's text for quoting back.
+func Clip[Text ~string | ~[]byte](text Text) string {
+	const most = 80
+	if len(text) > most {
+		return strings.ToValidUTF8(string(text[:most]), "") + "…"
+	}
+	return strings.ToValidUTF8(string(text), "")
+}
+
 // Recover, when deferred, turns a panic into *err, with its stack for the log.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {

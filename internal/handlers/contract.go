@@ -91,7 +91,7 @@ func (op operation) checkQuery(rawQuery string) error {
 	var problems []fault.Detail
 	for name, values := range query {
 		if code, message := op.judge(name, values); code != "" {
-			problems = append(problems, fault.Detail{Code: code, Field: request.Clip(name), Value: request.Clip(values[0]), Message: message})
+			problems = append(problems, fault.Detail{Code: code, Field: fault.Clip(name), Value: fault.Clip(values[0]), Message: message})
 		}
 		if len(problems) > len(op.query) {
 			break
@@ -116,7 +116,7 @@ func (op operation) judge(name string, values []string) (code, message string) {
 		return "unknown", "is not a parameter of this call, which takes none"
 	case !known:
 		names := slices.Sorted(maps.Keys(op.query))
-		return "unknown", "is not a parameter of this call, which takes " + strings.Join(names, ", ") + request.Suggestion(table.Nearest(request.Clip(name), names))
+		return "unknown", "is not a parameter of this call, which takes " + strings.Join(names, ", ") + request.Suggestion(table.Nearest(fault.Clip(name), names))
 	case len(values) > 1:
 		return "repeated", "is given twice"
 	case values[0] == "":
@@ -150,7 +150,7 @@ func (p parameter) judge(text string) string {
 	low, high := *cmp.Or(p.Schema.Minimum, new(math.Inf(-1))), *cmp.Or(p.Schema.Maximum, new(math.Inf(1)))
 	switch {
 	case notNumber != nil:
-		return fmt.Sprintf("%q %v", request.Clip(text), notNumber)
+		return fmt.Sprintf("%q %v", fault.Clip(text), notNumber)
 	case value < low:
 		return fmt.Sprintf("must be %g or more", low)
 	case value > high:

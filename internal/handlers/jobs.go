@@ -33,7 +33,7 @@ func (s *Server) TrainWeldWidth(w http.ResponseWriter, r *http.Request, p api.Tr
 		return s.submit(w, r, body, p.IdempotencyKey, jobs.Order{Training: &training.Spec{
 			Kind: registry.WeldWidth, Model: cmp.Or(p.Model, string(registry.WeldWidth)), Promote: training.Promotion(p.Promote),
 			Search:     training.Search{Method: p.Method, Hidden: p.Hidden, Population: p.Population, Iterations: p.Iterations, Seed: seedOr(p.Seed, training.DefaultSeed)},
-			Provenance: registry.Provenance(p.Provenance), Source: cmp.Or(p.Source, request.Clip(body.Filename)),
+			Provenance: registry.Provenance(p.Provenance), Source: cmp.Or(p.Source, fault.Clip(body.Filename)),
 			Table:   table.Options{Sheet: p.Sheet, Decimal: p.Decimal, Encoding: p.Encoding},
 			Columns: intake.Options{Target: p.Target, Group: p.Group, Ignore: columnList(p.Ignore), Include: columnList(p.Include), Text: columnList(p.Text)},
 		}})
@@ -47,7 +47,7 @@ func (s *Server) TrainImpact(w http.ResponseWriter, r *http.Request, p api.Train
 		order := jobs.Order{Campaign: p.Campaign, Training: &training.Spec{
 			Kind: registry.Impact, Model: cmp.Or(p.Model, string(registry.Impact)), Promote: training.Promotion(p.Promote),
 			Search:     training.Search{Method: p.Method, Hidden: p.Hidden, Population: p.Population, Iterations: p.Iterations, Seed: seed},
-			Provenance: registry.Provenance(p.Provenance), Source: cmp.Or(p.Source, request.Clip(body.Filename)),
+			Provenance: registry.Provenance(p.Provenance), Source: cmp.Or(p.Source, fault.Clip(body.Filename)),
 			Table: table.Options{Sheet: p.Sheet, Decimal: p.Decimal, Encoding: p.Encoding},
 			Scan:  scan.Options{Units: p.Units, Surface: scan.Side(p.Surface)},
 		}}

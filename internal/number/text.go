@@ -33,7 +33,7 @@ func ParseText(b []byte) (float64, error) {
 // the other mark, a space or an apostrophe.
 func ParseLocal(b []byte, mark byte) (float64, error) {
 	value, err := whole(b, mark)
-	if !errors.Is(err, ErrSyntax) {
+	if err == nil || !errors.Is(err, ErrSyntax) {
 		return value, err
 	}
 	b = bytes.TrimSpace(b)

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"thinwall/internal/fault"
+	"thinwall/internal/table"
 )
 
 // Limits on a body's size, in bytes. They hold both as sent and unzipped.
@@ -36,6 +37,7 @@ type Body struct {
 	Fields []string
 
 	limit       int64
+	bound       int // on the content's length, and near it; 0 if it is zipped or chunked
 	contentType string
 	head        bytes.Buffer // the whole content, or its first LightBytes
 	rest        io.Reader    // nil when head is all
@@ -57,7 +59,7 @@ func Open(r *http.Request, limit int64, admit func() error) (*Body, error) {
 		return nil, tooLarge("body", limit)
 	}
 	b := bodies.Get().(*Body)
-	b.Filename, b.Fields, b.limit, b.contentType = "", nil, limit, Header(r, "Content-Type")
+	b.Filename, b.Fields, b.limit, b.bound, b.contentType = "", nil, limit, int(max(r.ContentLength, 0)), Header(r, "Content-Type")
 	if err := b.unwrap(r, admit); err != nil {
 		b.Close()
 		return nil, err
@@ -73,7 +75,7 @@ func (b *Body) unwrap(r *http.Request, admit func() error) error {
 		if err != nil {
 			return readFault(err)
 		}
-		source = inflated
+		source, b.bound = inflated, 0
 	case "br", "zstd", "compress":
 		return fault.New(fault.Malformed, "unsupported_encoding", "Content-Encoding %q is not supported: send the body plain, as gzip or as deflate", coding)
 	}
@@ -96,6 +98,7 @@ func (b *Body) start(source io.Reader, admit func() error) error {
 	if err != nil {
 		return readFault(err)
 	}
+	b.bound = 0
 	return b.fill(unzipped, admit)
 }
 
@@ -140,8 +143,21 @@ func (b *Body) Close() {
 	}
 }
 
-// Reader returns the content. It can be read once.
-func (b *Body) Reader() io.Reader { return b.after(b.head.Bytes()) }
+// Reader returns the content. It can be read once. Its Len method tells how much room
+// the content needs, or gives 0, and so may spare the copies of growing by steps.
+func (b *Body) Reader() io.Reader {
+	if b.rest == nil {
+		return b.after(b.head.Bytes())
+	}
+	return sizedReader{b.after(b.head.Bytes()), b.bound}
+}
+
+type sizedReader struct {
+	io.Reader
+	length int
+}
+
+func (r sizedReader) Len() int { return r.length }
 
 // Head returns the content's first LightBytes.
 func (b *Body) Head() []byte { return b.head.Bytes() }
@@ -196,7 +212,7 @@ func (b *Body) Bytes() ([]byte, error) {
 	if b.rest == nil {
 		return b.head.Bytes(), nil
 	}
-	content, err := io.ReadAll(io.LimitReader(b.Reader(), MaxJSONBytes+1))
+	content, err := table.ReadAll(io.LimitReader(b.Reader(), MaxJSONBytes+1), min(b.bound, MaxJSONBytes+1))
 	if len(content) > MaxJSONBytes {
 		return nil, tooLarge("JSON body", MaxJSONBytes)
 	}

@@ -25,17 +25,8 @@ const maxSuggestions = 50
 
 func (d *decoder) problem(code, field string, value []byte, message string) {
 	if len(d.problems) < fault.MaxDetails {
-		d.problems = append(d.problems, fault.Detail{Code: code, Field: Clip(field), Value: Clip(string(value)), Message: message})
+		d.problems = append(d.problems, fault.Detail{Code: code, Field: fault.Clip(field), Value: fault.Clip(value), Message: message})
 	}
-}
-
-// Clip shortens a user's text for quoting back.
-func Clip(text string) string {
-	const most = 80
-	if len(text) > most {
-		text = text[:most] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
 }
 
 // finish reports a syntax error, or else the bad fields.
@@ -123,7 +114,7 @@ func (d *decoder) unknownField(name []byte, names []string) {
 	if slices.Contains(queryOptions, string(name)) {
 		message = fmt.Sprintf("belongs in the query, as ?%s=…", name)
 	} else if len(d.problems) < maxSuggestions {
-		message += Suggestion(table.Nearest(Clip(string(name)), names))
+		message += Suggestion(table.Nearest(fault.Clip(name), names))
 	}
 	d.problem("unknown", string(name), nil, message)
 }
@@ -150,7 +141,7 @@ func (d *decoder) number(field string, value jsonscan.Value) (float64, bool) {
 		err = number.ErrSyntax
 	}
 	if err != nil {
-		d.problem("not_a_number", field, value.Text, fmt.Sprintf("%q %v", Clip(string(value.Text)), err))
+		d.problem("not_a_number", field, value.Text, fmt.Sprintf("%q %v", fault.Clip(value.Text), err))
 	}
 	return parsed, err == nil
 }

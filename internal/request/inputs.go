@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"thinwall/internal/fault"
 	"thinwall/internal/intake"
 	"thinwall/internal/jsonscan"
 	"thinwall/internal/models/weld"
@@ -77,7 +78,7 @@ func (r *inputReader) find(prefix string, name []byte) (int, bool) {
 	if !found {
 		message := "is not an input of this model"
 		if len(r.problems) < maxSuggestions {
-			message += Suggestion(r.Matcher.Nearest(Clip(string(name))))
+			message += Suggestion(r.Matcher.Nearest(fault.Clip(name)))
 		}
 		r.problem("unknown", prefix+string(name), nil, message)
 		return 0, false
@@ -106,7 +107,7 @@ func (r *inputReader) readInput(prefix string, index int) float64 {
 	}
 	level, err := r.Matcher.Level(index, value.Text)
 	if err != nil {
-		r.problem("unknown_level", prefix+input.Name, value.Text, fmt.Sprintf("%q %v", Clip(string(value.Text)), err))
+		r.problem("unknown_level", prefix+input.Name, value.Text, fmt.Sprintf("%q %v", fault.Clip(value.Text), err))
 	}
 	return level
 }

@@ -75,7 +75,7 @@ func (d *decoder) time(field string) time.Time {
 	}
 	parsed, err := table.ParseTime(text, time.UTC)
 	if err != nil {
-		d.problem("not_a_time", field, []byte(text), fmt.Sprintf("%q %v", Clip(text), err))
+		d.problem("not_a_time", field, []byte(text), fmt.Sprintf("%q %v", fault.Clip(text), err))
 	}
 	return parsed
 }
@@ -89,7 +89,7 @@ func MeasurementRows(t *table.Table) (list []store.Measurement, leftOut int, err
 	widths, unit := widthColumn(t)
 	if ids == nil || widths == nil {
 		return nil, 0, fault.New(fault.Invalid, "missing_column",
-			"a table of measurements needs a column weld_id and one column width; this one has %s", Clip(strings.Join(t.Names(), ", ")))
+			"a table of measurements needs a column weld_id and one column width; this one has %s", fault.Clip(strings.Join(t.Names(), ", ")))
 	}
 	var bad table.BadCells
 	summary := intake.SummaryRows(t, widths)

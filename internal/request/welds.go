@@ -3,6 +3,7 @@ package request
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"thinwall/internal/fault"
@@ -65,9 +66,21 @@ func (b *Body) Welds(schema Schema) (*WeldList, error) {
 		if i == table.MaxRows {
 			return nil, tooManyRows()
 		}
-		list.add(r)
+		if list.add(r); i == sampleWelds {
+			list.reserve(1.05 * float64(len(text)) / float64(r.Position()))
+		}
 	}
 	return list, r.End()
+}
+
+// sampleWelds is how many welds show how much room an array will need.
+const sampleWelds = 100
+
+// reserve makes room for factor times the welds so far, which spares the copies of growing by steps.
+func (l *WeldList) reserve(factor float64) {
+	more := min(factor, table.MaxRows/sampleWelds) - 1
+	l.inputs = slices.Grow(l.inputs, int(more*float64(len(l.inputs))))
+	l.places = slices.Grow(l.places, int(more*float64(len(l.places))))
 }
 
 func tooManyRows() error {

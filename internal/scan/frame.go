@@ -13,7 +13,7 @@ type frame struct{ origin, x, y, z r3.Vec }
 
 var scanAxes = frame{x: r3.Vec{X: 1}, y: r3.Vec{Y: 1}, z: r3.Vec{Z: 1}}
 
-func (f frame) local(p r3.Vec) r3.Vec {
+func (f *frame) local(p r3.Vec) r3.Vec {
 	p = r3.Sub(p, f.origin)
 	return r3.Vec{X: r3.Dot(p, f.x), Y: r3.Dot(p, f.y), Z: r3.Dot(p, f.z)}
 }

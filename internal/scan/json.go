@@ -83,7 +83,7 @@ func (j *jsonReader) members(take func(name string) error) error {
 		if err != nil || token.Kind() == '}' {
 			return err
 		}
-		if err := take(shorten([]byte(token.String()))); err != nil {
+		if err := take(fault.Clip(token.String())); err != nil {
 			return err
 		}
 	}
@@ -131,7 +131,7 @@ func (j *jsonReader) readCoefficients() error {
 			return badShape("coefficients", "has too many members")
 		}
 		if j.coefficients[name], err = number.ParseText(unquote(raw)); err != nil {
-			details = append(details, fault.Detail{Field: name, Value: shorten(raw), Message: fmt.Sprintf("%s %v", shorten(raw), err)})
+			details = append(details, fault.Detail{Field: name, Value: fault.Clip(raw), Message: fmt.Sprintf("%s %v", fault.Clip(raw), err)})
 		}
 		return nil
 	})
@@ -180,7 +180,7 @@ func (j *jsonReader) point(raw jsontext.Value) (r3.Vec, error) {
 	}
 	place := func() string { return fmt.Sprintf("points[%d]", j.count) }
 	if len(j.fields) != 3 {
-		return r3.Vec{}, badShape(place(), fmt.Sprintf("is %s, not three numbers", shorten(bytes.Join(bytes.Fields(raw), nil))))
+		return r3.Vec{}, badShape(place(), fmt.Sprintf("is %s, not three numbers", fault.Clip(bytes.Join(bytes.Fields(raw), nil))))
 	}
 	var xyz [3]float64
 	for axis, field := range j.fields {

@@ -3,11 +3,11 @@ package scan
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"strings"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -108,29 +108,29 @@ func unquote(field []byte) []byte {
 // point reads the three given fields of a line. A scanner's "NaN" for a point that it
 // could not measure is passed on, to be counted and left out.
 func point(fields [][]byte, columns [3]int, mark byte, line int) (r3.Vec, error) {
-	var xyz [3]float64
-	for axis, column := range columns {
-		var field []byte
-		if column < len(fields) {
-			field = fields[column]
-		}
-		value, err := number.ParseLocal(field, mark)
-		if errors.Is(err, number.ErrNotFinite) {
-			value = math.NaN()
-		} else if err != nil {
-			return r3.Vec{}, badCoordinate(fault.Detail{Row: line, Column: "xyz"[axis : axis+1]}, fmt.Sprintf("Line %d", line), field, err)
-		}
-		xyz[axis] = value
+	x, badX := coordinate(fields, columns[0], mark, line, "x")
+	y, badY := coordinate(fields, columns[1], mark, line, "y")
+	z, badZ := coordinate(fields, columns[2], mark, line, "z")
+	return r3.Vec{X: x, Y: y, Z: z}, cmp.Or(badX, badY, badZ)
+}
+
+func coordinate(fields [][]byte, column int, mark byte, line int, axis string) (float64, error) {
+	var field []byte
+	if column < len(fields) {
+		field = fields[column]
 	}
-	return r3.Vec{X: xyz[0], Y: xyz[1], Z: xyz[2]}, nil
+	switch value, err := number.ParseLocal(field, mark); {
+	case err == nil:
+		return value, nil
+	case errors.Is(err, number.ErrNotFinite):
+		return math.NaN(), nil
+	default:
+		return 0, badCoordinate(fault.Detail{Row: line, Column: axis}, fmt.Sprintf("Line %d", line), field, err)
+	}
 }
 
 func badCoordinate(detail fault.Detail, place string, value []byte, cause error) error {
-	detail.Value = shorten(value)
+	detail.Value = fault.Clip(value)
 	detail.Message = fmt.Sprintf("%q %v", detail.Value, cause)
 	return fault.New(fault.Invalid, "bad_point", "%s: the %s value %s. Every point needs three numbers.", place, detail.Column, detail.Message).With(detail)
-}
-
-func shorten(value []byte) string {
-	return strings.ToValidUTF8(string(value[:min(len(value), 40)]), "?")
 }

@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"thinwall/internal/fault"
 	"thinwall/internal/number"
 )
 
@@ -90,7 +91,7 @@ func (p *plyReader) readHeader() error {
 			return nil
 		}
 		if len(words) > 0 && !p.declare(words) {
-			return malformed("Line %d of the PLY header cannot be read: %q.", line, shorten(text))
+			return malformed("Line %d of the PLY header cannot be read: %q.", line, fault.Clip(text))
 		}
 	}
 	return malformed("The PLY header does not end with end_header and a line feed.")
@@ -178,9 +179,11 @@ func (p *plyReader) readRows(e plyElement, take func(scalars, corners []float64)
 			default:
 				other, err = p.list(other[:0], property)
 			}
-			if errors.Is(err, io.EOF) {
+			switch {
+			case err == nil:
+			case errors.Is(err, io.EOF):
 				return malformed("The PLY file is cut short: it ends at %s %d of %d.", e.name, row+1, e.rows)
-			} else if err != nil {
+			default:
 				return malformed("In the PLY file, %s of %s %d %v.", property.name, e.name, row+1, err)
 			}
 		}

@@ -24,13 +24,13 @@ type Surface struct {
 
 // axis is one direction of the grid: cells of equal width, and three more knots than cells.
 type axis struct {
-	half, step float64
-	cells      int
+	half, step, perStep float64
+	cells               int
 }
 
 func newAxis(size, step float64) axis {
 	cells := max(int(math.Round(size/step)), 4)
-	return axis{half: size / 2, step: size / float64(cells), cells: cells}
+	return axis{half: size / 2, step: size / float64(cells), perStep: float64(cells) / size, cells: cells}
 }
 
 func (a axis) knots() int { return a.cells + 3 }
@@ -39,20 +39,21 @@ func (a axis) position(knot int) float64 { return float64(knot-1)*a.step - a.hal
 
 // locate gives the cell of v and its place there. Just outside the grid, the last cell's cubic goes on.
 func (a axis) locate(v float64) (cell int, t float64) {
-	t = (v + a.half) / a.step
+	t = (v + a.half) * a.perStep
 	cell = min(max(int(t), 0), a.cells-1)
 	return cell, t - float64(cell)
 }
 
-func basis(t float64) [4]float64 {
-	s := 1 - t
+// basis sets the weights of a cell's four knots at t. It returns no array, whose copy would wait for its stores.
+func basis(weights *[4]float64, t float64) {
 	const sixth = 1.0 / 6
-	return [4]float64{s * s * s * sixth, t*t*(t/2-1) + 4*sixth, s*s*(s/2-1) + 4*sixth, t * t * t * sixth}
+	s := 1 - t
+	weights[0], weights[1], weights[2], weights[3] = s*s*s*sixth, t*t*(t/2-1)+4*sixth, s*s*(s/2-1)+4*sixth, t*t*t*sixth
 }
 
-func basisSlope(t float64) [4]float64 {
+func basisSlope(weights *[4]float64, t float64) {
 	s := 1 - t
-	return [4]float64{-s * s / 2, t * (1.5*t - 2), s * (2 - 1.5*s), t * t / 2}
+	weights[0], weights[1], weights[2], weights[3] = -s*s/2, t*(1.5*t-2), s*(2-1.5*s), t*t/2
 }
 
 // NewSurface returns a flat surface on the plate's grid.
@@ -65,15 +66,14 @@ func NewSurface(plate Plate) *Surface {
 // Clone returns a copy that can be changed.
 func (s *Surface) Clone() *Surface { return &Surface{s.x, s.y, slices.Clone(s.Heights)} }
 
-func (s *Surface) combine(i, j int, bx, by *[4]float64) float64 {
-	sum, at := 0.0, i*s.y.knots()+j
-	for _, weight := range bx {
-		row := s.Heights[at : at+4]
-		sum += weight * (row[0]*by[0] + row[1]*by[1] + row[2]*by[2] + row[3]*by[3])
-		at += s.y.knots()
-	}
-	return sum
+// alongY weighs the four knots along y in each of the four rows that a cell depends on.
+func (s *Surface) alongY(i, j int, weights *[4]float64) (a, b, c, d float64) {
+	ny := s.y.knots()
+	rows := s.Heights[i*ny+j:]
+	return dot(rows, weights), dot(rows[ny:], weights), dot(rows[2*ny:], weights), dot(rows[3*ny:], weights)
 }
+
+func dot(v []float64, w *[4]float64) float64 { return v[3]*w[3] + v[2]*w[2] + (v[1]*w[1] + v[0]*w[0]) }
 
 // cell numbers the cell that p lies over, y running fastest.
 func (s *Surface) cell(p r3.Vec) int {
@@ -103,8 +103,10 @@ func (s *Surface) byCell(points []r3.Vec) [][]int32 {
 func (s *Surface) weighKnots(dst *[16]float64, p r3.Vec, scale float64) {
 	_, u := s.x.locate(p.X)
 	_, v := s.y.locate(p.Y)
-	by := basis(v)
-	for a, weight := range basis(u) {
+	var bx, by [4]float64
+	basis(&bx, u)
+	basis(&by, v)
+	for a, weight := range &bx {
 		weight *= scale
 		dst[4*a], dst[4*a+1], dst[4*a+2], dst[4*a+3] = weight*by[0], weight*by[1], weight*by[2], weight*by[3]
 	}
@@ -123,8 +125,11 @@ func (s *Surface) At(x, y float64) float64 {
 	}
 	i, u := s.x.locate(x)
 	j, v := s.y.locate(y)
-	bx, by := basis(u), basis(v)
-	return s.combine(i, j, &bx, &by)
+	var bx, by [4]float64
+	basis(&bx, u)
+	basis(&by, v)
+	a, b, c, d := s.alongY(i, j, &by)
+	return dot([]float64{a, b, c, d}, &bx)
 }
 
 func (a axis) clamp(v float64) float64 { return min(max(v, -a.half), a.half) }
@@ -133,9 +138,15 @@ func (a axis) clamp(v float64) float64 { return min(max(v, -a.half), a.half) }
 func (s *Surface) Tangent(x, y float64) (z float64, normal r3.Vec) {
 	i, u := s.x.locate(x)
 	j, v := s.y.locate(y)
-	bx, by, dx, dy := basis(u), basis(v), basisSlope(u), basisSlope(v)
-	normal = r3.Vec{X: -s.combine(i, j, &dx, &by) / s.x.step, Y: -s.combine(i, j, &bx, &dy) / s.y.step, Z: 1}
-	return s.combine(i, j, &bx, &by), r3.Scale(1/math.Sqrt(r3.Norm2(normal)), normal)
+	var bx, by, dx, dy, heights, slopes [4]float64
+	basis(&bx, u)
+	basis(&by, v)
+	basisSlope(&dx, u)
+	basisSlope(&dy, v)
+	heights[0], heights[1], heights[2], heights[3] = s.alongY(i, j, &by)
+	slopes[0], slopes[1], slopes[2], slopes[3] = s.alongY(i, j, &dy)
+	normal = r3.Vec{X: -dot(heights[:], &dx) * s.x.perStep, Y: -dot(slopes[:], &bx) * s.y.perStep, Z: 1}
+	return dot(heights[:], &bx), r3.Scale(1/math.Sqrt(r3.Norm2(normal)), normal)
 }
 
 // distance is how far p lies above the surface, along the normal that it also returns.

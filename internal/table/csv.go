@@ -101,7 +101,7 @@ func (s *csvScanner) unquote(plain []byte, plainEnd int) (text []byte, end int, 
 	if closing == len(data) || end < len(data) && !s.stops[data[end]] {
 		if closing == len(data) || bytes.ContainsAny(text, "\r\n") {
 			return nil, 0, fault.New(fault.Malformed, "unclosed_quote",
-				"row %d has a cell that opens a quote and does not close it: %s", s.rowNumber, clip(plain))
+				"row %d has a cell that opens a quote and does not close it: %s", s.rowNumber, fault.Clip(plain))
 		}
 		return plain, plainEnd, nil
 	}

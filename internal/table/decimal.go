@@ -118,6 +118,14 @@ func (v *markVotes) count(text []byte) {
 	if !couldVote(text) {
 		return
 	}
+	switch mark, _ := plainNumber(text); mark {
+	case '.':
+		v.point++
+		return
+	case ',':
+		v.comma++
+		return
+	}
 	_, pointErr := number.ParseLocal(text, '.')
 	_, commaErr := number.ParseLocal(text, ',')
 	// A value such as 10.100.200 is as likely a code as a number, so it needs a decimal mark to vote.
@@ -130,6 +138,21 @@ func (v *markVotes) count(text []byte) {
 		v.comma++
 		v.commaGrouped = v.commaGrouped || points
 	}
+}
+
+// plainNumber recognises a few digits, and gives the decimal mark that they have between them, if any.
+func plainNumber(text []byte) (mark byte, plain bool) {
+	const longest = 32
+	for i, c := range text {
+		if isDigit(c) {
+			continue
+		}
+		if mark != 0 || c != '.' && c != ',' || i == 0 || i == len(text)-1 || len(text) > longest {
+			return 0, false
+		}
+		mark = c
+	}
+	return mark, len(text) > 0 && len(text) <= longest
 }
 
 // couldVote quickly passes over words, whole numbers, and the undecided 211.662.

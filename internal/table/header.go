@@ -85,7 +85,7 @@ func findHeader(head []headRow) (int, error) {
 		data := head[max(0, slices.IndexFunc(head, func(r headRow) bool { return r.values > 0 }))]
 		return 0, fault.New(fault.Invalid, "no_header",
 			"the table has no header: row %d holds values (%s), and no row above it names the columns; add a row of column names",
-			data.number, clip([]byte(strings.Join(data.texts, " | "))))
+			data.number, fault.Clip(strings.Join(data.texts, " | ")))
 	}
 	return best, nil
 }
@@ -171,7 +171,7 @@ func (t *Table) makeColumns(header, above, units headRow) error {
 			text = above.text(index) // a name merged over two header rows
 		}
 		if len(text) > MaxNameBytes {
-			return fault.New(fault.Invalid, "name_too_long", "the name of column %d is longer than %d bytes: %s", index+1, MaxNameBytes, clip([]byte(text)))
+			return fault.New(fault.Invalid, "name_too_long", "the name of column %d is longer than %d bytes: %s", index+1, MaxNameBytes, fault.Clip(text))
 		}
 		if text == "" && !filled {
 			continue
@@ -191,10 +191,10 @@ func (t *Table) makeColumns(header, above, units headRow) error {
 
 func (c *Column) takeUnit(unit string) error {
 	if _, stated := cutUnit(c.Header); unit != "" && stated != "" && !SameUnit(unit, stated) {
-		return fault.New(fault.Invalid, "unit_conflict", "column %q has another unit, %q, in the row below its name; keep one", c.Header, clip([]byte(unit)))
+		return fault.New(fault.Invalid, "unit_conflict", "column %q has another unit, %q, in the row below its name; keep one", c.Header, fault.Clip(unit))
 	}
 	if unit != "" {
-		c.Unit = clip([]byte(unit))
+		c.Unit = fault.Clip(unit)
 	}
 	return nil
 }

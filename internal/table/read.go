@@ -78,20 +78,21 @@ func readAll(ctx context.Context, r io.Reader, size int64) ([]byte, error) {
 	if size > MaxBytes {
 		return nil, tooManyBytes()
 	}
-	r = &boundedReader{ctx: ctx, source: r, left: MaxBytes, exceeded: tooManyBytes}
-	var data []byte
-	var err error
-	if size > 0 {
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err = buffer.ReadFrom(r)
-		data = buffer.Bytes()
-	} else {
-		data, err = io.ReadAll(r)
-	}
+	data, err := ReadAll(&boundedReader{ctx: ctx, source: r, left: MaxBytes, exceeded: tooManyBytes}, int(size))
 	if err != nil {
 		return nil, fmt.Errorf("read table: %w", err)
 	}
 	return data, nil
+}
+
+// ReadAll is io.ReadAll, without its copies if the size is known. A size of 0 is not known.
+func ReadAll(r io.Reader, size int) ([]byte, error) {
+	if size == 0 {
+		return io.ReadAll(r)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buffer.ReadFrom(r)
+	return buffer.Bytes(), err
 }
 
 // boundedReader fails once its context ends or its allowance is spent.

@@ -92,7 +92,7 @@ func refuseUnsplit(head []headRow) error {
 	}
 	return fault.New(fault.Invalid, "one_column",
 		"each row is one cell, as in row %d (%s); separate the columns with commas, semicolons or tabs, with no quotes around a whole row",
-		last.number, clip([]byte(last.texts[0])))
+		last.number, fault.Clip(last.texts[0]))
 }
 
 var missingWords = []string{

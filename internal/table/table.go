@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"unicode/utf8"
 
 	"thinwall/internal/fault"
 	"thinwall/internal/number"
@@ -121,7 +120,7 @@ func (c *Column) Label() string {
 
 // Detail describes a bad cell. The text of cause continues a sentence that starts with the value.
 func (c *Column) Detail(i int, cause error) fault.Detail {
-	value := clip(c.Bytes(i))
+	value := fault.Clip(c.Bytes(i))
 	detail := fault.Detail{
 		Code: "bad_value", Row: int(c.cells.rows[i].number), Column: c.Label(), Value: value,
 		Message: fmt.Sprintf("%q %v", value, cause),
@@ -160,18 +159,6 @@ func (b *BadCells) Err() error {
 		count = "at least " + count
 	}
 	return fault.New(fault.Invalid, "bad_cells", "%s %s", count, b.details[0]).With(b.details...)
-}
-
-// clip shortens users' text for a message.
-func clip(text []byte) string {
-	end := 80
-	if len(text) <= end {
-		return string(text)
-	}
-	for end > 0 && !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return string(text[:end]) + "…"
 }
 
 func (t *Table) warn(code, format string, args ...any) {

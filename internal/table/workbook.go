@@ -89,7 +89,7 @@ func unzipsTooLarge() error {
 func (b *workbook) scan(part string, visit func(*xmlScanner) error) error {
 	file := b.parts[part]
 	if file == nil {
-		return fmt.Errorf("its part %s is missing", clip([]byte(part)))
+		return fmt.Errorf("its part %s is missing", fault.Clip(part))
 	}
 	if file.UncompressedSize64 > MaxUnzippedBytes {
 		return unzipsTooLarge()
@@ -137,7 +137,7 @@ func (b *workbook) readIndex() error {
 			b.from1904, _ = strconv.ParseBool(x.attribute("date1904"))
 		} else if x.opens("sheet") && related[x.attribute("id")].kind == "worksheet" {
 			name := x.attribute("name")
-			b.sheets = append(b.sheets, sheet{clip([]byte(name)), related[x.attribute("id")].part, strings.HasSuffix(x.attribute("state"), "idden")})
+			b.sheets = append(b.sheets, sheet{fault.Clip(name), related[x.attribute("id")].part, strings.HasSuffix(x.attribute("state"), "idden")})
 		}
 		if len(b.sheets) > maxSheets {
 			return tooLarge("table_too_large", "sheets", maxSheets)
@@ -167,7 +167,7 @@ func (b *workbook) readRelationships() (map[string]relationship, error) {
 func (b *workbook) sheetNamed(name string) (sheet, error) {
 	names := make([]string, len(b.sheets))
 	for i, s := range b.sheets {
-		if names[i] = s.name; Fold(s.name) == Fold(clip([]byte(name))) {
+		if names[i] = s.name; Fold(s.name) == Fold(fault.Clip(name)) {
 			return s, nil
 		}
 	}

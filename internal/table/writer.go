@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"io"
@@ -14,9 +13,14 @@ import (
 // byteOrderMark tells Excel that a CSV file is UTF-8.
 const byteOrderMark = "\ufeff"
 
+// flushBytes is how much is gathered before it is written.
+const flushBytes = 32 << 10
+
 // Writer writes CSV that Excel opens with every value intact, and that Read reads back.
 type Writer struct {
-	out     *bufio.Writer
+	out     io.Writer
+	err     error
+	text    []byte // not yet written
 	dialect Dialect
 	inRow   bool
 	scratch []byte
@@ -26,9 +30,7 @@ type Writer struct {
 
 // NewWriter starts a file. Pass a Table's Dialect to answer in kind. Errors wait for Flush.
 func NewWriter(w io.Writer, dialect Dialect) *Writer {
-	out := bufio.NewWriterSize(w, 32<<10)
-	_, _ = out.WriteString(byteOrderMark)
-	writer := &Writer{out: out, dialect: Dialect{cmp.Or(dialect.Separator, ','), cmp.Or(dialect.Decimal, '.')}}
+	writer := &Writer{out: w, text: append(make([]byte, 0, 2*flushBytes), byteOrderMark...), dialect: Dialect{cmp.Or(dialect.Separator, ','), cmp.Or(dialect.Decimal, '.')}}
 	for _, c := range []byte{'"', '\r', '\n', '\t', ';', '|', ',', writer.dialect.Separator} {
 		writer.special[c] = true
 	}
@@ -57,6 +59,10 @@ func (w *Writer) Number(value float64) {
 		w.Blank()
 		return
 	}
+	if w.dialect == (Dialect{',', '.'}) {
+		w.text = number.Append(w.nextCell(), value)
+		return
+	}
 	cell := number.Append(w.scratch[:0], value)
 	if point := bytes.IndexByte(cell, '.'); point >= 0 {
 		cell[point] = w.dialect.Decimal
@@ -75,6 +81,11 @@ func (w *Writer) Blank() { w.field(nil) }
 // Cell copies a cell of a table that was read: numbers stay numbers, dates dates, and text text.
 func (w *Writer) Cell(c *Column, i int) {
 	text, native := c.cells.cell(i, c.index)
+	// The commonest cells need not be read to be copied.
+	if mark, plain := plainNumber(text); plain && !native && w.copiesPlainly(c.numbers) && (mark == w.dialect.Decimal || mark == 0 && !isCode(text)) {
+		w.text = append(w.nextCell(), text...)
+		return
+	}
 	value, err := c.Number(i)
 	switch {
 	case err == nil && !isCode(text) && (native || c.numbers.mark != w.dialect.Decimal):
@@ -86,27 +97,42 @@ func (w *Writer) Cell(c *Column, i int) {
 	}
 }
 
+func (w *Writer) copiesPlainly(style numberStyle) bool {
+	return style.mark == w.dialect.Decimal && !style.unsure && style.mark != w.dialect.Separator
+}
+
 // EndRow finishes the current row.
 func (w *Writer) EndRow() {
-	_, _ = w.out.WriteString("\r\n")
-	w.inRow = false
+	w.text, w.inRow = append(w.text, "\r\n"...), false
 }
 
 // Flush writes what is buffered, and returns the first error of any write.
-func (w *Writer) Flush() error { return w.out.Flush() }
+func (w *Writer) Flush() error {
+	if w.err == nil {
+		_, w.err = w.out.Write(w.text)
+	}
+	w.text = w.text[:0]
+	return w.err
+}
 
-func (w *Writer) field(text []byte) {
-	out := w.out.AvailableBuffer()
+// nextCell returns the buffered text, ready for a cell.
+func (w *Writer) nextCell() []byte {
+	if len(w.text) >= flushBytes {
+		_ = w.Flush() // the last Flush reports it
+	}
 	if w.inRow {
-		out = append(out, w.dialect.Separator)
+		return append(w.text, w.dialect.Separator)
 	}
 	w.inRow = true
+	return w.text
+}
+
+func (w *Writer) field(text []byte) {
 	if w.needsQuotes(text) {
-		out = append(append(append(out, '"'), bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')
+		w.text = append(append(append(w.nextCell(), '"'), bytes.ReplaceAll(text, []byte(`"`), []byte(`""`))...), '"')
 	} else {
-		out = append(out, text...)
+		w.text = append(w.nextCell(), text...)
 	}
-	_, _ = w.out.Write(out)
 }
 
 func (w *Writer) needsQuotes(text []byte) bool {
