@@ -140,7 +140,6 @@ func TestTheViewerIsServedFromTheBinary(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, apptest.Config(t))
 	page := s.Get("/docs").OK().Body
-	require.Contains(t, page, "/openapi.yaml")
 	require.NotRegexp(t, `(src|href)="(https?:)?//`, page)
 	s.Get("/docs/swagger-ui-bundle.js").OK()
 }

@@ -9,7 +9,6 @@ import (
 	"sync/atomic"
 
 	"github.com/go-chi/chi/v5"
-	"github.com/swaggest/swgui/v5emb"
 	"go.uber.org/zap"
 
 	"thinwall/api"
@@ -84,7 +83,7 @@ func New(options Options) (*Server, error) {
 		return nil, err
 	}
 	page := operation{role: roleNone}
-	viewer, dashboard := v5emb.New("Thinwall API", "/openapi.yaml", "/docs/"), web.Handler()
+	viewer, dashboard := web.Viewer(), web.Handler()
 	for path, handler := range map[string]http.Handler{"/docs": viewer, "/docs/*": viewer, "/": dashboard, "/assets/*": dashboard} {
 		s.route(http.MethodGet, path, page, handler)
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -43,7 +42,7 @@ func appendInput(text []byte, input Input) ([]byte, error) {
 	case !number.Finite(input.Number):
 		return nil, errors.New("not a finite number")
 	}
-	return strconv.AppendFloat(text, input.Number, 'g', -1, 64), nil
+	return number.Append(text, input.Number), nil
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
@@ -100,7 +99,7 @@ func (d *inputsDecoder) value(input *Input) error {
 		return err
 	}
 	if value.Kind() != '"' {
-		input.Number, err = strconv.ParseFloat(string(value), 64)
+		input.Number, err = number.Parse(value)
 		return err
 	}
 	level, err := jsontext.AppendUnquote(nil, value)

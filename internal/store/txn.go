@@ -15,6 +15,8 @@ type txn struct {
 	ctx   context.Context
 	tx    *sql.Tx
 	store *Store
+	// prepared holds the statements that long calls repeat. They close with the transaction.
+	prepared map[string]*sql.Stmt
 }
 
 // transact commits if work returns nil.
@@ -24,7 +26,7 @@ func (s *Store) transact(ctx context.Context, db *sql.DB, options *sql.TxOptions
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
-	if err := work(&txn{ctx, tx, s}); err != nil {
+	if err := work(&txn{ctx: ctx, tx: tx, store: s}); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -59,9 +61,29 @@ func (t *txn) onPostgres(statement string) (err error) {
 	return err
 }
 
+// statement returns nil for a query that is best run directly. SQLite takes as long to
+// parse a statement of many rows as to run it, and PostgreSQL's driver keeps its own.
+func (t *txn) statement(query string, args int) *sql.Stmt {
+	if t.store.dialect != SQLite || args < rowsPerStatement {
+		return nil
+	}
+	if t.prepared == nil {
+		t.prepared = map[string]*sql.Stmt{}
+	}
+	if t.prepared[query] == nil {
+		t.prepared[query], _ = t.tx.PrepareContext(t.ctx, query) // running it directly reports the error
+	}
+	return t.prepared[query]
+}
+
 // exec returns the number of rows changed.
-func (t *txn) exec(query string, args ...any) (int64, error) {
-	result, err := t.tx.ExecContext(t.ctx, t.store.bind(query), args...)
+func (t *txn) exec(query string, args ...any) (_ int64, err error) {
+	var result sql.Result
+	if prepared := t.statement(query, len(args)); prepared != nil {
+		result, err = prepared.ExecContext(t.ctx, args...)
+	} else {
+		result, err = t.tx.ExecContext(t.ctx, t.store.bind(query), args...)
+	}
 	if err != nil {
 		return 0, err
 	}
@@ -69,8 +91,13 @@ func (t *txn) exec(query string, args ...any) (int64, error) {
 }
 
 // query calls scan for each row.
-func (t *txn) query(query string, args []any, scan func(*sql.Rows) error) error {
-	rows, err := t.tx.QueryContext(t.ctx, t.store.bind(query), args...)
+func (t *txn) query(query string, args []any, scan func(*sql.Rows) error) (err error) {
+	var rows *sql.Rows
+	if prepared := t.statement(query, len(args)); prepared != nil {
+		rows, err = prepared.QueryContext(t.ctx, args...)
+	} else {
+		rows, err = t.tx.QueryContext(t.ctx, t.store.bind(query), args...)
+	}
 	if err != nil {
 		return err
 	}

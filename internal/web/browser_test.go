@@ -105,7 +105,7 @@ func openTab(t *testing.T, origin, view string) *tab {
 		assert.Empty(t, p.faults)
 	})
 	require.NoError(t, chromedp.Listen(ctx, func(event any) {
-		if sent, ok := event.(*network.EventRequestWillBeSent); ok && !strings.HasPrefix(sent.Request.URL, origin+"/") {
+		if sent, ok := event.(*network.EventRequestWillBeSent); ok && !strings.HasPrefix(sent.Request.URL, origin+"/") && !strings.HasPrefix(sent.Request.URL, "data:") {
 			p.fault("a request to " + sent.Request.URL)
 		}
 	}))

@@ -1,4 +1,4 @@
-// Package web embeds the dashboard: static files that call the public API from the browser.
+// Package web embeds the dashboard and the contract's viewer: static files that call the public API from the browser.
 package web
 
 import (
@@ -12,12 +12,12 @@ import (
 	"time"
 )
 
-//go:embed index.html assets
+//go:embed index.html viewer.html assets
 var files embed.FS
 
-// policy admits only this server's own files. Trusted Types with no policy make the browser
+// dashboardPolicy admits only this server's own files. Trusted Types with no policy make the browser
 // refuse to parse any string as HTML, so users' text cannot become markup even by mistake.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; " +
+const dashboardPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
 // contentTypes stands in for the system's table, which on Windows may call a script plain text.
@@ -38,6 +38,10 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	if name == "" {
 		name = "index.html"
 	}
+	serveFile(w, r, name, dashboardPolicy)
+}
+
+func serveFile(w http.ResponseWriter, r *http.Request, name, policy string) {
 	content, err := files.ReadFile(name)
 	if err != nil {
 		http.NotFound(w, r)
