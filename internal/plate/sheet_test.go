@@ -21,7 +21,7 @@ func evenSheet(p Plate, size, poissonRatio float64) (s *sheet, dt float64) {
 	lines := func(span float64) []float64 {
 		return floats.Span(make([]float64, int(math.Round(span/size))+1), -span/2, span/2)
 	}
-	s = newSheet(setup, lines(p.Length), lines(p.Width))
+	s = newSheet(setup, lines(p.Length), lines(p.Width), fastestKernels())
 	s.setTrueMasses()
 	return s, setup.Material.stableStep(1 / (size * size))
 }
@@ -32,6 +32,14 @@ func (s *sheet) eachNode(visit func(i, j int)) {
 			visit(i, j)
 		}
 	}
+}
+
+// poses lists every node's freedoms, without the padding that differs between kernels.
+func (s *sheet) poses() (values []float32) {
+	for row := range slices.Chunk(s.pose, s.pitch) {
+		values = append(values, row[:len(s.xs)]...)
+	}
+	return values
 }
 
 // sagUnder settles the sheet under a pressure, and returns the deflection of its centre.
@@ -85,7 +93,7 @@ func TestUniaxialStressFollowsJohnsonCook(t *testing.T) {
 			for math.Log(stretch()) < strain {
 				s.step(0.8*dt, 0.8*dt)
 			}
-			force := float64(s.forces[0][1][layout.Lanes+middle] + s.forces[0][2][layout.Lanes+middle])
+			force := float64(s.forces[0][1][s.kernels.lanes+middle] + s.forces[0][2][s.kernels.lanes+middle])
 			stress := force * stretch() // Kirchhoff's, on a unit section
 			flowed := math.Log(stretch()) - stress/70e3
 			heat, plastic = heat+0.9*stress*(flowed-plastic)/(2.7e-3*960)/(908-298), flowed
@@ -100,9 +108,8 @@ func TestUniaxialStressFollowsJohnsonCook(t *testing.T) {
 
 // dented is a coarse plate in the middle of an impact.
 func dented(t *testing.T, kernels kernelSet) *sheet {
-	r, err := newRun(coarseSetup(), oblique)
+	r, err := newRun(coarseSetup(), oblique, kernels)
 	require.NoError(t, err)
-	r.sheet.kernels = kernels
 	for range 4 {
 		require.NoError(t, r.advance(t.Context(), math.Inf(1)))
 	}
@@ -156,7 +163,7 @@ func TestForcesAreTheGradientOfTheEnergy(t *testing.T) {
 
 func TestFastestKernelsAgreeWithPortableOnes(t *testing.T) {
 	fast, portable := dented(t, fastestKernels()), dented(t, portableKernels)
-	assert.InDeltaSlice(t, portable.pose, fast.pose, 1e-3)
+	assert.InDeltaSlice(t, portable.poses(), fast.poses(), 1e-3)
 	want, got := portable.survey(), fast.survey()
 	assert.InEpsilonSlice(t, want[:], got[:], 2e-3)
 
@@ -165,5 +172,5 @@ func TestFastestKernelsAgreeWithPortableOnes(t *testing.T) {
 			s.sweep(s.kernels.elasticForces)
 		}
 	}
-	assert.InDeltaSlice(t, portable.pose, fast.pose, 1e-3)
+	assert.InDeltaSlice(t, portable.poses(), fast.poses(), 1e-3)
 }

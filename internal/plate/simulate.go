@@ -21,7 +21,7 @@ const (
 // Simulate runs one impact to rest, on one core. A run that goes unstable, loses its
 // energy balance or passes a limit gives a *fault.Error.
 func Simulate(ctx context.Context, setup Setup, c Case) (*Result, error) {
-	run, err := newRun(setup, c)
+	run, err := newRun(setup, c, fastestKernels())
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func Simulate(ctx context.Context, setup Setup, c Case) (*Result, error) {
 
 // InFlight returns the plate's shape at each of some ascending times, in µs from the first touch.
 func InFlight(ctx context.Context, setup Setup, c Case, times ...float64) ([]*Shape, error) {
-	run, err := newRun(setup, c)
+	run, err := newRun(setup, c, fastestKernels())
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ type run struct {
 	swing   swing
 }
 
-func newRun(setup Setup, c Case) (*run, error) {
+func newRun(setup Setup, c Case, kernels kernelSet) (*run, error) {
 	if err := setup.ValidateCase(c); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func newRun(setup Setup, c Case) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newSheet(setup.Specimen(c), xs, ys)
+	s := newSheet(setup.Specimen(c), xs, ys, kernels)
 	s.setTrueMasses()
 	r := &run{sheet: s, measures: s.survey(), deepest: slices.Clone(s.pose)}
 	r.dt = s.setup.Material.stableStep(r.measures[layout.Sharpness])

@@ -95,7 +95,7 @@ func TestGentleImpactLeavesThePlateFlat(t *testing.T) {
 }
 
 func TestBothRestShapesStayAtRest(t *testing.T) {
-	r, err := newRun(coarseSetup(), bistable)
+	r, err := newRun(coarseSetup(), bistable, fastestKernels())
 	require.NoError(t, err)
 	result, err := r.finish(t.Context())
 	require.NoError(t, err)
@@ -122,7 +122,7 @@ func TestBothRestShapesStayAtRest(t *testing.T) {
 }
 
 func TestRestOnTheBallsSideCarriesAWarning(t *testing.T) {
-	r, err := newRun(coarseSetup(), bistable)
+	r, err := newRun(coarseSetup(), bistable, fastestKernels())
 	require.NoError(t, err)
 	for !r.over() {
 		require.NoError(t, r.advance(t.Context(), math.Inf(1)))
@@ -157,7 +157,7 @@ func TestRunEndsThoughTheBallLastTouchedAtTheTopOfTheSwing(t *testing.T) {
 	polymer := coarseSetup()
 	m := &polymer.Material
 	m.Density, m.YoungsModulus, m.PoissonRatio, m.Yield, m.Hardening = 1200, 2.4, 0.45, 75, 70
-	r, err := newRun(polymer, NewCase(Impact{VX: 10, VZ: 30}, 0.2))
+	r, err := newRun(polymer, NewCase(Impact{VX: 10, VZ: 30}, 0.2), fastestKernels())
 	require.NoError(t, err)
 	_, err = r.finish(t.Context())
 	require.NoError(t, err)
@@ -179,7 +179,7 @@ func TestBadRunsAreErrors(t *testing.T) {
 		"energy_imbalance": func(r *run) { r.initialEnergy *= 1.03 },
 		"too_many_steps":   func(r *run) { r.steps = MaxSteps },
 	} {
-		r, err := newRun(coarseSetup(), square)
+		r, err := newRun(coarseSetup(), square, fastestKernels())
 		require.NoError(t, err)
 		spoil(r)
 		_, err = r.finish(t.Context())
@@ -201,7 +201,7 @@ func TestShapesInFlight(t *testing.T) {
 }
 
 func TestStepsAllocateNothing(t *testing.T) {
-	r, err := newRun(coarseSetup(), oblique)
+	r, err := newRun(coarseSetup(), oblique, fastestKernels())
 	require.NoError(t, err)
 	assert.Zero(t, testing.AllocsPerRun(5, func() { err = r.advance(t.Context(), math.Inf(1)) }))
 	assert.NoError(t, err)

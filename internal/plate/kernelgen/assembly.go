@@ -9,8 +9,6 @@ import (
 	"thinwall/internal/plate/layout"
 )
 
-const vectorBytes = 4 * layout.Lanes
-
 // General registers: a base for each table, AX for the aligned stack, CX for the count,
 // and R10 to R13 for 1, 3, 5 and 7 pitches, from which an address reaches any field.
 var (
@@ -18,19 +16,15 @@ var (
 	fieldIndexes  = []string{"", "(R10*1)", "(R10*2)", "(R11*1)", "(R10*4)", "(R12*1)", "(R11*2)", "(R13*1)"}
 )
 
-var mnemonics = map[string]string{
-	"+": "VADDPS", "-": "VSUBPS", "*": "VMULPS", "/": "VDIVPS", "min": "VMINPS", "max": "VMAXPS",
-	"sqrt": "VSQRTPS", "round": "VROUNDPS $8,", "toInteger": "VCVTPS2DQ", "fromInteger": "VCVTDQ2PS",
-}
-
-// assembly is the whole file: functions, then the constants that they share.
+// assembly is a whole file: functions, then the constants that they share.
 type assembly struct {
+	instructionSet
 	code      strings.Builder
 	constants []uint32
 }
 
-func newAssembly() *assembly {
-	a := new(assembly)
+func newAssembly(set instructionSet) *assembly {
+	a := &assembly{instructionSet: set}
 	a.code.WriteString("#include \"textflag.h\"\n")
 	return a
 }
@@ -38,11 +32,11 @@ func newAssembly() *assembly {
 func (a *assembly) String() string {
 	var data strings.Builder
 	for i, bits := range a.constants {
-		for offset := 0; offset < vectorBytes; offset += 8 {
-			fmt.Fprintf(&data, "DATA constants<>+%d(SB)/8, $0x%08x%08[2]x\n", i*vectorBytes+offset, bits)
+		for offset := 0; offset < a.vectorBytes(); offset += 8 {
+			fmt.Fprintf(&data, "DATA constants<>+%d(SB)/8, $0x%08x%08[2]x\n", i*a.vectorBytes()+offset, bits)
 		}
 	}
-	return fmt.Sprintf("%s\n%sGLOBL constants<>(SB), RODATA|NOPTR, $%d\n", &a.code, &data, len(a.constants)*vectorBytes)
+	return fmt.Sprintf("%s\n%sGLOBL constants<>(SB), RODATA|NOPTR, $%d\n", &a.code, &data, len(a.constants)*a.vectorBytes())
 }
 
 func (a *assembly) constant(x float32) string {
@@ -50,12 +44,12 @@ func (a *assembly) constant(x float32) string {
 	if !slices.Contains(a.constants, bits) {
 		a.constants = append(a.constants, bits)
 	}
-	return fmt.Sprintf("constants<>+%d(SB)", slices.Index(a.constants, bits)*vectorBytes)
+	return fmt.Sprintf("constants<>+%d(SB)", slices.Index(a.constants, bits)*a.vectorBytes())
 }
 
 // function compiles a kernel. Its count must be a positive multiple of the lanes.
 func (a *assembly) function(k kernel, steps []*value) {
-	c := compiler{file: a, kernel: k, allocator: newAllocator(steps), params: map[int]string{}}
+	c := compiler{file: a, kernel: k, allocator: newAllocator(a.instructionSet, steps), params: map[int]string{}}
 	for c.now = range steps {
 		c.compile(steps[c.now])
 		c.releaseDead()
@@ -63,8 +57,8 @@ func (a *assembly) function(k kernel, steps []*value) {
 	const sliceBytes = 24
 	scalars := len(k.tables) * sliceBytes
 	out := &a.code
-	fmt.Fprintf(out, "\n// %s\nTEXT ·%sAVX2(SB), 0, $%d-%d\n", k.signature("AVX2"), k.name, (c.slots+1)*vectorBytes, scalars+24)
-	fmt.Fprintf(out, "\tLEAQ 31(SP), AX\n\tANDQ $-32, AX\n\tMOVQ p+%d(FP), CX\n%s", scalars+16, &c.broadcasts)
+	fmt.Fprintf(out, "\n// %s\nTEXT ·%s(SB), 0, $%d-%d\n", k.signature(a.name), k.name+a.name, (c.slots+1)*a.vectorBytes(), scalars+24)
+	fmt.Fprintf(out, "\tLEAQ %d(SP), AX\n\tANDQ $-%d, AX\n\tMOVQ p+%d(FP), CX\n%s", a.vectorBytes()-1, a.vectorBytes(), scalars+16, &c.broadcasts)
 	fmt.Fprintf(out, "\tMOVQ count+%d(FP), CX\n\tMOVQ pitch+%d(FP), R10\n\tSHLQ $2, R10\n", scalars+8, scalars)
 	out.WriteString("\tLEAQ (R10)(R10*2), R11\n\tLEAQ (R10)(R10*4), R12\n\tLEAQ (R11)(R10*4), R13\n")
 	for i, table := range k.tables {
@@ -72,13 +66,13 @@ func (a *assembly) function(k kernel, steps []*value) {
 	}
 	fmt.Fprintf(out, "loop:\n%s", &c.code)
 	for i, table := range k.tables {
-		stride := vectorBytes
+		stride := a.vectorBytes()
 		if table == blockedTable {
 			stride *= layout.ElementFields
 		}
 		fmt.Fprintf(out, "\tADDQ $%d, %s\n", stride, baseRegisters[i])
 	}
-	fmt.Fprintf(out, "\tSUBQ $%d, CX\n\tJG loop\n\tVZEROUPPER\n\tRET\n", layout.Lanes)
+	fmt.Fprintf(out, "\tSUBQ $%d, CX\n\tJG loop\n\tVZEROUPPER\n\tRET\n", a.lanes)
 }
 
 // compiler chooses the instructions for one kernel.
@@ -109,7 +103,7 @@ func (c *compiler) compile(v *value) {
 			c.home[v] = c.address(v.at)
 		}
 	case "store":
-		c.emit("VMOVUPS %s, %s", c.inRegister(v.args[0]), c.address(v.at))
+		c.store(c.inRegister(v.args[0]), c.address(v.at))
 	case "if":
 		c.enter(v)
 	case "end":
@@ -127,7 +121,7 @@ func (c *compiler) compile(v *value) {
 func (c *compiler) param(index int) string {
 	if c.params[index] == "" {
 		c.params[index] = c.newSlot()
-		fmt.Fprintf(&c.broadcasts, "\tVBROADCASTSS %d(CX), Y0\n\tVMOVUPS Y0, %s\n", 4*index, c.params[index])
+		fmt.Fprintf(&c.broadcasts, "\tVBROADCASTSS %d(CX), %s\n\tVMOVUPS %[2]s, %s\n", 4*index, c.set.registerName(0), c.params[index])
 	}
 	return c.params[index]
 }
@@ -135,7 +129,7 @@ func (c *compiler) param(index int) string {
 func (c *compiler) address(at place) string {
 	base := baseRegisters[slices.Index(c.kernel.tables, at.table)]
 	if at.table == blockedTable {
-		return fmt.Sprintf("%d(%s)", at.field*vectorBytes, base)
+		return fmt.Sprintf("%d(%s)", at.field*c.set.vectorBytes(), base)
 	}
 	return fmt.Sprintf("%d(%s)%s", 4*at.ahead, base, fieldIndexes[at.field])
 }
@@ -150,10 +144,8 @@ func (c *compiler) overwrittenWhileNeeded(v *value) bool {
 // shuffling of registers, so that skipping it costs nothing.
 func (c *compiler) enter(v *value) {
 	a, b := c.inRegister(v.args[0]), c.anywhere(v.args[1])
-	mask, label := c.define(v), fmt.Sprintf("skip%d", c.now)
-	c.emit("VCMPPS $14, %s, %s, %s", b, a, mask)
-	c.emit("VTESTPS %s, %[1]s", mask)
-	c.emit("JZ %s", label)
+	label := fmt.Sprintf("skip%d", c.now)
+	c.skipUnless(v, a, b, label)
 	c.releaseDead()
 	c.open = append(c.open, branch{label, c.save()})
 }
@@ -161,7 +153,7 @@ func (c *compiler) enter(v *value) {
 func (c *compiler) arithmetic(v *value) {
 	if len(v.args) == 1 {
 		source := c.anywhere(v.args[0])
-		c.emit("%s %s, %s", mnemonics[v.op], source, c.define(v))
+		c.emit("%s %s, %s", c.set.mnemonic(v.op), source, c.define(v))
 		return
 	}
 	a, b := v.args[0], v.args[1]
@@ -169,7 +161,7 @@ func (c *compiler) arithmetic(v *value) {
 		a, b = b, a
 	}
 	first, second := c.inRegister(a), c.anywhere(b)
-	c.emit("%s %s, %s, %s", mnemonics[v.op], second, first, c.define(v))
+	c.emit("%s %s, %s, %s", c.set.mnemonic(v.op), second, first, c.define(v))
 }
 
 // fused computes a·b ± addend. The instruction overwrites one operand and takes one from memory.

@@ -10,21 +10,22 @@ import (
 
 // whereabouts says where each live value is.
 type whereabouts struct {
-	held [16]*value        // by vector register
+	held []*value          // by vector register
 	home map[*value]string // an address that holds it
 }
 
 // allocator hands out vector registers, spilling the value whose next use is furthest off.
 type allocator struct {
 	whereabouts
+	set   instructionSet
 	steps []*value
 	now   int
 	slots int
 	code  strings.Builder
 }
 
-func newAllocator(steps []*value) *allocator {
-	return &allocator{steps: steps, whereabouts: whereabouts{home: map[*value]string{}}}
+func newAllocator(set instructionSet, steps []*value) *allocator {
+	return &allocator{set: set, steps: steps, whereabouts: whereabouts{make([]*value, set.registers), map[*value]string{}}}
 }
 
 func (a *allocator) emit(format string, args ...any) {
@@ -33,12 +34,10 @@ func (a *allocator) emit(format string, args ...any) {
 
 func (a *allocator) newSlot() string {
 	a.slots++
-	return fmt.Sprintf("%d(AX)", (a.slots-1)*vectorBytes)
+	return fmt.Sprintf("%d(AX)", (a.slots-1)*a.set.vectorBytes())
 }
 
-func registerName(r int) string { return fmt.Sprintf("Y%d", r) }
-
-func (a *allocator) register(v *value) int { return slices.Index(a.held[:], v) }
+func (a *allocator) register(v *value) int { return slices.Index(a.held, v) }
 
 func (a *allocator) dead(v *value) bool { return len(v.uses) == 0 || slices.Max(v.uses) <= a.now }
 
@@ -65,7 +64,7 @@ func (a *allocator) releaseDead() {
 func (a *allocator) spill(r int) {
 	if v := a.held[r]; a.home[v] == "" {
 		a.home[v] = a.newSlot()
-		a.emit("VMOVUPS %s, %s", registerName(r), a.home[v])
+		a.emit("VMOVUPS %s, %s", a.set.registerName(r), a.home[v])
 	}
 }
 
@@ -82,7 +81,7 @@ func (a *allocator) claim(v *value) string {
 		a.spill(r)
 	}
 	a.held[r] = v
-	return registerName(r)
+	return a.set.registerName(r)
 }
 
 // define gives a step's result a register, which may be that of a dying operand.
@@ -96,7 +95,7 @@ func (a *allocator) overwrite(old, v *value) string {
 	if a.disposable(old) {
 		r := a.register(old)
 		a.held[r] = v
-		return registerName(r)
+		return a.set.registerName(r)
 	}
 	source := a.current(old)
 	target := a.claim(v)
@@ -106,7 +105,7 @@ func (a *allocator) overwrite(old, v *value) string {
 
 func (a *allocator) current(v *value) string {
 	if r := a.register(v); r >= 0 {
-		return registerName(r)
+		return a.set.registerName(r)
 	}
 	return a.home[v]
 }
@@ -129,7 +128,7 @@ func (a *allocator) anywhere(v *value) string {
 
 // save gives every held value a home, and returns the state from before that.
 func (a *allocator) save() whereabouts {
-	before := whereabouts{held: a.held, home: maps.Clone(a.home)}
+	before := whereabouts{held: slices.Clone(a.held), home: maps.Clone(a.home)}
 	for r, v := range a.held {
 		if v != nil {
 			a.spill(r)
@@ -142,7 +141,7 @@ func (a *allocator) save() whereabouts {
 func (a *allocator) restore(before whereabouts) {
 	for r, v := range before.held {
 		if v != nil && !a.dead(v) && a.held[r] != v {
-			a.emit("VMOVUPS %s, %s", a.home[v], registerName(r))
+			a.emit("VMOVUPS %s, %s", a.home[v], a.set.registerName(r))
 		}
 	}
 	a.whereabouts = before

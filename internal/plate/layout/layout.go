@@ -7,8 +7,11 @@
 // difference, and the shear. Plane-stress elasticity and von Mises flow are diagonal in them.
 package layout
 
-// Lanes is how many elements or nodes one vector holds.
-const Lanes = 8
+// How many elements or nodes one vector holds. Both are powers of two.
+const (
+	NarrowLanes = 8  // with AVX2, and in portable Go
+	WideLanes   = 16 // with AVX-512
+)
 
 // A row of nodes keeps a table for its pose, its rates and its masses, and each corner of
 // a row of elements one for its forces. A table is its fields one after another, each a
@@ -36,7 +39,7 @@ var (
 	Weight = [Layers]float64{0.1184634425280945, 0.2393143352496832, 0.2844444444444444, 0.2393143352496832, 0.1184634425280945}
 )
 
-// Fields of an element. Elements are kept in blocks of Lanes, field by field, with what
+// Fields of an element. Elements are kept in blocks of one vector, field by field, with what
 // an elastic step reads at the front.
 const (
 	SizeX = iota // of the flat element
