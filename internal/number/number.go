@@ -53,6 +53,9 @@ func Prefix(b []byte) (value float64, length int, err error) { return prefix(b, 
 func PrefixComma(b []byte) (value float64, length int, err error) { return prefix(b, ',') }
 
 func whole(b []byte, mark byte) (float64, error) {
+	if value, ok := short(b, mark); ok {
+		return value, nil
+	}
 	value, length, err := prefix(b, mark)
 	if length > 0 && length < len(b) {
 		return 0, ErrSyntax

@@ -78,8 +78,10 @@ func agreesWithStrconv(t require.TestingT, text string) {
 
 func TestEveryBitAgreesWithStrconv(t *testing.T) {
 	texts := rapid.StringMatching(`[+-]?[0-9]{0,12}\.?[0-9]{0,12}([eE][+-]?[0-9]{1,2})?`)
+	shortTexts := rapid.StringMatching(`-?[0-9]{0,4}[./:e-]{0,2}[0-9]{0,5}`)
 	for seed := range 5000 {
 		agreesWithStrconv(t, texts.Example(seed))
+		agreesWithStrconv(t, shortTexts.Example(seed))
 	}
 }
 

@@ -1,6 +1,9 @@
 package number
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // These functions work on eight characters at once. The first is a word's lowest byte.
 
@@ -27,6 +30,40 @@ func readEight(word uint64) uint64 {
 func readFirst(word uint64, count int) uint64 {
 	half := (32 - 4*count) & 63 // one shift by 64 would need a test
 	return readEight(word << half << half)
+}
+
+// short reads all of b if, after any minus, it is two to eight characters: digits, and at most one decimal mark. Most cells are.
+func short(b []byte, mark byte) (value float64, ok bool) {
+	sign := 1.0
+	if len(b) > 0 && b[0] == '-' {
+		b, sign = b[1:], -1
+	}
+	var word uint64
+	switch n := len(b); {
+	case n >= 4 && n <= 8: // the halves overlap
+		word = uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[n-4:]))<<(8*(n-4)&63)
+	case n == 2 || n == 3:
+		word = uint64(binary.LittleEndian.Uint16(b)) | uint64(b[n-1])<<(8*(n-1)&63)
+	default:
+		return 0, false
+	}
+	word = (word ^ zeros) << ((64 - 8*len(b)) & 63) // now with zeros in front
+	decimals := 0
+	if at := leadingDigits(word); at < 8 {
+		before := uint64(1)<<(8*at&63) - 1
+		if byte(word>>(8*at&63)) != mark^'0' {
+			return 0, false
+		}
+		word, decimals = word&^(before<<8|0xff)|word&before<<8, 7-at
+	}
+	return sign * float64(int64(readEight(word))) / exactPowers[decimals&7], allDigits(word)
+}
+
+// NumericRun counts the digits, points, slashes and minus signs at the start of b, which must have eight bytes. It counts no further.
+func NumericRun(b []byte) int {
+	word := binary.LittleEndian.Uint64(b)
+	const low, high = '-', '9'
+	return bits.TrailingZeros64(((word-low*everyByte)|(word+(0x7f-high)*everyByte)|word)&(0x80*everyByte)) / 8
 }
 
 // spellEight gives the characters of a number below 1e8, by halving three times. Each product and shift is a division.

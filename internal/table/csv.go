@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"thinwall/internal/fault"
+	"thinwall/internal/number"
 )
 
 // csvScanner splits text into a grid. Unlike encoding/csv it allocates nothing for a
@@ -57,7 +58,7 @@ func scanCSV(ctx context.Context, cells *grid, data []byte, separator byte, rowL
 
 func (s *csvScanner) scanRow(cells *grid) error {
 	data := s.data
-	for column := 0; ; column++ {
+	for column := s.takeNumbers(cells, 0); ; column = s.takeNumbers(cells, column+1) {
 		end := s.at
 		for end < len(data) && !s.stops[data[end]] {
 			end++
@@ -82,6 +83,28 @@ func (s *csvScanner) scanRow(cells *grid) error {
 		}
 		return cells.endRow(s.rowNumber, column+1)
 	}
+}
+
+// takeNumbers takes the short plain numbers that come next in a row, each with its separator, and
+// returns the column after them. It is scanRow's fast path.
+func (s *csvScanner) takeNumbers(cells *grid, column int) int {
+	const word = 8
+	data, at, text, ends := s.data, s.at, cells.text, cells.ends
+	if cells.width() != column || s.separator-'-' <= '9'-'-' { // after a blank cell, or with a separator that looks numeric
+		return column
+	}
+	// The text is gathered in front of what is still to be read. Whole words are copied, so it must be a word behind.
+	for room := min(cap(ends)-len(ends), MaxColumns-column); room > 0 && at+word < len(data) && len(text)+word <= at; room-- {
+		length := number.NumericRun(data[at:])
+		if length == 0 || data[at+length] != s.separator {
+			break
+		}
+		*(*[word]byte)(text[len(text) : len(text)+word]) = [word]byte(data[at:])
+		text, at, column = text[:len(text)+length], at+length+1, column+1
+		ends = append(ends, uint32(len(text)))
+	}
+	s.at, cells.text, cells.ends = at, text, ends
+	return column
 }
 
 // unquote reads the cell at s.at again, minding its quotes. Where they do not enclose
