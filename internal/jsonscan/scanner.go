@@ -51,11 +51,11 @@ type Scanner struct {
 // New starts at the beginning of data.
 func New(data []byte) Scanner { return Scanner{data: data} }
 
-// Offset is the position of the next value.
-func (s *Scanner) Offset() int {
-	s.next()
-	return s.pos
-}
+// Position is where reading stands. Space may come next.
+func (s *Scanner) Position() int { return s.pos }
+
+// Failed tells whether there has been a syntax error.
+func (s *Scanner) Failed() bool { return s.err != nil }
 
 // End reports a syntax error, or anything but space after the value that was read.
 func (s *Scanner) End() error {
@@ -141,9 +141,6 @@ func (s *Scanner) Floats(values []float64) []float64 {
 
 // Since returns the text that was read from an earlier Position on.
 func (s *Scanner) Since(position int) []byte { return s.data[position:s.pos] }
-
-// Position is where reading stands, before any space.
-func (s *Scanner) Position() int { return s.pos }
 
 // Skip reads text if it comes next. The caller vouches for its syntax, having read it before.
 func (s *Scanner) Skip(text []byte) bool {

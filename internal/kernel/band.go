@@ -12,7 +12,7 @@ const bandStep = 16
 
 // NewBand allocates zeros, up to reach columns to the right of the diagonal.
 func NewBand(order, reach int) Band {
-	stride := (reach + bandStep + stripCols + WholeVector - 1) &^ (WholeVector - 1)
+	stride := WholeVectors(reach + bandStep + stripCols)
 	return Band{order, reach, stride, make([]float64, order*(stride+1))}
 }
 

@@ -19,6 +19,9 @@ type Float interface{ float32 | float64 }
 // Rows whose length is a multiple of it are the quickest.
 const WholeVector = 8
 
+// WholeVectors rounds a length up to a multiple of WholeVector.
+func WholeVectors(n int) int { return (n + WholeVector - 1) &^ (WholeVector - 1) }
+
 // Matrix is a row-major view of Data. Row i starts at Data[i*Stride].
 type Matrix[T Float] struct {
 	Rows, Cols, Stride int

@@ -195,7 +195,7 @@ func (d *decoder) readTensor(textBytes int, room func(int) []float64) (t Tensor)
 			d.each(field, func() { t.Shape = append(t.Shape, d.whole(field, 0)) })
 		case "data":
 			// The shape is only a claim; a number takes two bytes at least.
-			t.Data = d.readData(room(min(t.size(), (textBytes-d.Offset())/2)), new(-1))
+			t.Data = d.readData(room(min(t.size(), (textBytes-d.Position())/2)), new(-1))
 		case "parameters":
 			d.parameters(func(name string) { t.binaryBytes = d.whole(name, 0) }, "binary_data_size")
 		}

@@ -33,9 +33,9 @@ func (p *pattern) add(text []byte, input int) {
 	p.gaps = append(p.gaps, gap{len(p.text), input})
 }
 
-// keepPattern lets later objects follow the one just read, if it gave every input.
+// keepPattern lets later objects follow the one just read, if it was sound and gave every input.
 func (r *inputReader) keepPattern() {
-	if len(r.problems) == 0 && len(r.pattern.text) < longestPattern && !slices.Contains(r.given, false) {
+	if !r.Failed() && len(r.problems) == 0 && len(r.pattern.text) < longestPattern && !slices.Contains(r.given, false) {
 		r.pattern.matcher = r.Matcher
 	}
 }

@@ -98,7 +98,7 @@ func placeWeldField(name string) string {
 }
 
 func (l *WeldList) add(r *inputReader) {
-	offset, start := r.Offset(), len(l.inputs)
+	offset, start := r.Position(), len(l.inputs)
 	l.inputs = append(l.inputs, make([]float64, len(r.given))...)
 	r.problems = r.problems[:0]
 	read := r.readWeld(l.inputs[start:])

@@ -13,10 +13,14 @@ import (
 	_ "thinwall/internal/testkit/seeded"
 )
 
-func decodeWelds(t require.TestingT, schema request.Schema, text string) []request.Weld {
+func open(t require.TestingT, text string) *request.Body {
 	body, err := request.Open(httptest.NewRequest(http.MethodPost, "/", strings.NewReader(text)), request.LightBytes, func() error { return nil })
 	require.NoError(t, err)
-	list, err := body.Welds(schema)
+	return body
+}
+
+func decodeWelds(t require.TestingT, schema request.Schema, text string) []request.Weld {
+	list, err := open(t, text).Welds(schema)
 	require.NoError(t, err)
 	welds := make([]request.Weld, list.Len())
 	for i := range welds {
@@ -43,4 +47,23 @@ func TestAWeldReadsTheSameWhateverCameBeforeIt(t *testing.T) {
 		}
 		require.Equal(t, alone, decodeWelds(t, schema, "["+strings.Join(objects, ",")+"]"))
 	})
+}
+
+func TestABrokenBodyLeavesNothingBehindForTheNext(t *testing.T) {
+	schema := smallSchema(t)
+	const good = `{"inputs":{"a":1,"b":"x"}}`
+	decode := func(text string) error {
+		body := open(t, text)
+		defer body.Close() // so that the next request gets its memory
+		_, err := body.Welds(schema)
+		return err
+	}
+	for end := 1; end < len(good); end++ {
+		for _, rest := range []string{"", "]", ",", " x"} {
+			require.NoError(t, decode(`{"inputs":{"b":"x","a":1}}`))
+			require.Error(t, decode(good[:end]+rest))
+			require.Error(t, decode(good[:len(good)-1]), "after %s", good[:end]+rest)
+			require.NoError(t, decode(good), "after %s", good[:end]+rest)
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,6 +22,9 @@ const (
 )
 
 var errLongValue = errors.New("one value is longer than a megabyte")
+
+// notFinite finds what Python writes for such a number, in the point at hand.
+var notFinite = regexp.MustCompile(`^[^\]]*(NaN|Infinity)`)
 
 // jsonReader decodes a body one point at a time.
 type jsonReader struct {
@@ -56,7 +60,11 @@ func readJSON(r io.Reader) (*collector, error) {
 		}
 	}
 	if err != nil && fault.As(err) == nil {
-		err = fault.New(fault.Malformed, "malformed_json", "The body is not valid JSON near byte %d: %v. %s", j.decoder.InputOffset(), cause(err), jsonShape)
+		fix := jsonShape
+		if notFinite.Match(j.decoder.UnreadBuffer()) {
+			fix = "JSON has no NaN or Infinity: leave out the points that were not measured."
+		}
+		err = fault.New(fault.Malformed, "malformed_json", "The body is not valid JSON near byte %d: %v. %s", j.decoder.InputOffset(), cause(err), fix)
 	}
 	return j.collector, err
 }

@@ -98,6 +98,9 @@ func readAny(r *bufio.Reader) (*collector, error) {
 	case abaqusBanner.Match(head):
 		return readAbaqus(newLines(r))
 	}
+	if err := refuseLateJSON(head); err != nil {
+		return nil, err
+	}
 	return readText(newLines(r))
 }
 

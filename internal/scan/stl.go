@@ -44,7 +44,7 @@ func readBinarySTL(r io.Reader) (*collector, error) {
 	coordinate := func(at int) float64 { return float64(math.Float32frombits(binary.LittleEndian.Uint32(record[at:]))) }
 	for done := range promised {
 		if _, err := io.ReadFull(r, record[:stlTriangleSize]); err != nil {
-			return nil, malformed("The scan is cut short, or is in an unknown binary format: read as STL, it ends after %d of %d triangles. %s",
+			return nil, malformed("The scan is cut short, is in an unknown binary format, or is text with a NUL byte in it: read as STL, it ends after %d of %d triangles. %s",
 				done, promised, formats)
 		}
 		var t r3.Triangle

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,11 +90,29 @@ func isRemark(fields [][]byte) bool {
 var (
 	footer           = regexp.MustCompile(`^(?i)(total|sum|mean|average|min|max|end|count|points|number|export)`)
 	spreadsheetError = regexp.MustCompile(`^#[A-Z/0]+[!?]|^#N/A`)
-	jsonLine         = regexp.MustCompile(`^\s*\{\s*"|\]\s*,\s*\[\s*-?\d`)
+	jsonLine         = regexp.MustCompile(`^\s*\{\s*"|^\s*"points"\s*:|\]\s*,\s*\[\s*-?\d`)
+	hasDigit         = regexp.MustCompile(`\d`)
 	startsLikeNumber = regexp.MustCompile(`^[-+]?[.,]?\d`)
 )
 
-func isJSON(line []byte) bool { return bytes.ContainsAny(line, "{]") && jsonLine.Match(line) }
+// refuseLateJSON looks at a file's first bytes, since a line of JSON may be longer than a text scan's can be.
+func refuseLateJSON(head []byte) error {
+	for number, line := range bytes.Split(head, []byte("\n")) {
+		if jsonLine.Match(line) && !isComment(line) {
+			return fault.New(fault.Malformed, "malformed_json", "Line %d looks like JSON, but other text comes before it. %s", number+1, jsonShape)
+		}
+	}
+	return nil
+}
+
+// noPoints quotes the first line that was likely meant as a point.
+func noPoints(head [][]byte) error {
+	example := ""
+	if at := slices.IndexFunc(head, func(line []byte) bool { return !isComment(line) && hasDigit.Match(line) }); at >= 0 {
+		example = fmt.Sprintf(": line %d is %q", at+1, fault.Clip(head[at]))
+	}
+	return fault.New(fault.Malformed, "unknown_format", "No line at the start of the scan holds three numbers, for x, y and z%s. %s", example, formats)
+}
 
 func isNumber(field []byte) bool {
 	_, err := number.ParseText(field)
@@ -130,9 +149,6 @@ func pointRows(head [][]byte, separator byte) (rows [][][]byte, first int) {
 
 func findLayout(head [][]byte) (layout, error) {
 	var l layout
-	if at := slices.IndexFunc(head, isJSON); at >= 0 && !isComment(head[at]) {
-		return l, fault.New(fault.Malformed, "malformed_json", "Line %d looks like JSON, but other text comes before it. %s", at+1, jsonShape)
-	}
 	var rows [][][]byte
 	for _, separator := range []byte(";\t,| ") {
 		if found, first := pointRows(head, separator); len(found) > len(rows) {
@@ -140,7 +156,7 @@ func findLayout(head [][]byte) (layout, error) {
 		}
 	}
 	if len(rows) == 0 {
-		return l, fault.New(fault.Malformed, "unknown_format", "No line at the start of the scan holds three numbers. %s", formats)
+		return l, noPoints(head)
 	}
 	l.mark = decimalMark(rows)
 	if slices.ContainsFunc(head, func(line []byte) bool { return bytes.HasPrefix(line, []byte("v ")) }) {

@@ -12,7 +12,7 @@ import (
 )
 
 type command struct {
-	Parts []string `arg:"" optional:"" enum:"peers,paper,time" default:"peers,paper,time" help:"What to measure: peers, paper, time. Default: all."`
+	Parts []string `arg:"" optional:"" enum:"peers,paper,time" help:"What to measure: peers, paper, time. Default: all."`
 	Data  string   `help:"Folder of the reference data." default:"../shared/data"`
 	Seed  uint64   `help:"Seed of the default method, and the first of the paper's comparison." default:"1"`
 	Seeds int      `help:"Seeds for the paper's comparison." default:"5"`
@@ -29,6 +29,9 @@ func main() {
 
 func (c command) run(ctx context.Context, w io.Writer) error {
 	parts := map[string]func(context.Context, io.Writer) error{"peers": c.peers, "paper": c.paper, "time": c.time}
+	if len(c.Parts) == 0 {
+		c.Parts = []string{"peers", "paper", "time"}
+	}
 	for _, name := range c.Parts {
 		if err := parts[name](ctx, w); err != nil {
 			return err

@@ -33,7 +33,7 @@ func (a *Arena) Rewind(mark int) { a.used = mark }
 // Vector returns n values, from the start of a cache line.
 func (a *Arena) Vector(n int) []float64 {
 	start := a.used
-	if a.used += wholeVectors(n); a.used > len(a.memory) {
+	if a.used += kernel.WholeVectors(n); a.used > len(a.memory) {
 		a.memory = make([]float64, 2*a.used)
 	}
 	return a.memory[start : start+n : start+n]
@@ -43,6 +43,3 @@ func (a *Arena) Vector(n int) []float64 {
 func (a *Arena) Matrix(rows, cols int) kernel.Matrix[float64] {
 	return kernel.View(rows, cols, a.Vector(rows*cols))
 }
-
-// wholeVectors rounds a length up to a multiple of kernel.WholeVector.
-func wholeVectors(n int) int { return (n + kernel.WholeVector - 1) &^ (kernel.WholeVector - 1) }

@@ -146,7 +146,7 @@ func (n *Network) Predict(arena *Arena, x matrix, mean, spread []float64) {
 	// A row of h is 1, the scaled inputs and the nodes. It is padded so that the nodes start on a whole vector.
 	line, size := 1+x.Cols, len(n.Output)
 	pad := -line & (kernel.WholeVector - 1)
-	h := arena.Matrix(x.Rows, wholeVectors(pad+size)).Block(0, x.Rows, pad, pad+size)
+	h := arena.Matrix(x.Rows, kernel.WholeVectors(pad+size)).Block(0, x.Rows, pad, pad+size)
 	scaled, nodes := h.Block(0, x.Rows, 1, line), h.Block(0, x.Rows, line, size)
 	for i := range x.Rows {
 		h.Data[i*h.Stride] = 1

@@ -58,7 +58,7 @@ type trial struct {
 const saturation = 1000
 
 func newTrial(inputs, hidden int, ridge float64) *trial {
-	width := wholeVectors(hidden + 2)
+	width := kernel.WholeVectors(hidden + 2)
 	t := &trial{
 		weights: kernel.NewMatrix[float32](inputs+1, width),
 		h:       kernel.NewMatrix[float32](trialRows, width),

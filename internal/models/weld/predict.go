@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"thinwall/internal/fault"
-	"thinwall/internal/kernel"
 	"thinwall/internal/models/elm"
 )
 
@@ -43,24 +42,35 @@ func floorFor(leastTarget float64) float64 {
 func (a *answerer) answer(x, widths, spreads []float64) {
 	arena := elm.NewArena()
 	defer arena.Release()
-	block := arena.Matrix(min(batchRows, len(widths)), a.encoder.features)
-	for from := 0; from < len(widths); from += batchRows {
-		features := block.RowRange(0, min(batchRows, len(widths)-from))
-		a.encoder.encodeRows(features, x[from*a.encoder.inputs:])
-		a.run(arena, features, widths, spreads, from)
+	for from := 0; from < len(widths); from += blockRows {
+		to := min(from+blockRows, len(widths))
+		a.answerBlock(arena, x[from*a.encoder.inputs:], widths[from:to], part(spreads, from, to), nil)
 	}
 }
 
-// run answers the rows of features, in widths and spreads from a place on.
-func (a *answerer) run(arena *elm.Arena, features kernel.Matrix[float64], widths, spreads []float64, from int) {
-	widths = widths[from : from+features.Rows]
-	if spreads != nil {
-		spreads = spreads[from : from+features.Rows]
+// answerBlock is answer for up to blockRows. It returns the rows that leave a trained range or, unless it is nil, the region.
+func (a *answerer) answerBlock(arena *elm.Arena, x, widths, spreads []float64, region *Region) (unusual rowSet) {
+	defer arena.Rewind(arena.Mark())
+	features := arena.Matrix(len(widths), a.encoder.features)
+	if unusual = a.encoder.encodeRows(features, x); region != nil {
+		unusual |= region.farRows(arena, features)
 	}
-	a.network.Predict(arena, features, widths, spreads)
+	for from := 0; from < len(widths); from += batchRows {
+		to := min(from+batchRows, len(widths))
+		a.network.Predict(arena, features.RowRange(from, to), widths[from:to], part(spreads, from, to))
+	}
 	for i, width := range widths {
 		widths[i] = max(width, a.floor)
 	}
+	return unusual
+}
+
+// part keeps nil nil.
+func part(values []float64, from, to int) []float64 {
+	if values == nil {
+		return nil
+	}
+	return values[from:to]
 }
 
 // Widths predicts len(widths) rows of x, which is row-major in the order of Inputs.
@@ -80,31 +90,24 @@ func (m *Model) Predict(x []float64, level float64, out []Prediction) { m.Assess
 func (m *Model) Assess(x []float64, level float64, out []Prediction, usual []bool) {
 	arena := elm.NewArena()
 	defer arena.Release()
-	a, most := &m.answerer, min(blockRows, len(out))
-	block, widths := arena.Matrix(most, a.encoder.features), arena.Vector(most)
+	a, widths := &m.answerer, arena.Vector(min(blockRows, len(out)))
 	var spreads []float64
 	var factor, least float64
 	if level != NoInterval {
-		spreads = arena.Vector(most)
+		spreads = arena.Vector(len(widths))
 		factor, least = m.Calibration.halfWidth(level)
 	}
 	for from := 0; from < len(out); from += blockRows {
-		features := block.RowRange(0, min(blockRows, len(out)-from))
-		unusual := a.encoder.encodeRows(features, x[from*a.encoder.inputs:])
-		if usual != nil {
-			unusual |= m.Region.farRows(arena, features)
-			for i := range features.Rows {
-				usual[from+i] = unusual&only(i) == 0
-			}
-		}
-		for i := 0; i < features.Rows; i += batchRows {
-			a.run(arena, features.RowRange(i, min(i+batchRows, features.Rows)), widths, spreads, i)
-		}
-		for i, width := range widths[:features.Rows] {
+		rows := min(blockRows, len(out)-from)
+		unusual := a.answerBlock(arena, x[from*a.encoder.inputs:], widths[:rows], part(spreads, 0, rows), &m.Region)
+		for i, width := range widths[:rows] {
 			out[from+i] = Prediction{Width: width}
 			if spreads != nil {
 				half := max(factor*spreads[i], least)
 				out[from+i].Interval = Interval{Lower: max(width-half, min(a.floor, 0)), Upper: width + half, Level: level}
+			}
+			if usual != nil {
+				usual[from+i] = unusual&only(i) == 0
 			}
 		}
 	}
