@@ -50,7 +50,7 @@ type Config struct {
 	MaxHeavy   int           `env:"THINWALL_MAX_HEAVY" default:"4" help:"Most large uploads, tables and scans in progress."`
 	JobLease   time.Duration `env:"THINWALL_JOB_LEASE" default:"20s" help:"How long a worker may be silent before another takes its job. Give every replica the same."`
 	DrainDelay time.Duration `env:"THINWALL_DRAIN_DELAY" default:"0s" help:"How long to go on accepting connections after /readyz has begun to fail."`
-	LogLevel   string        `env:"THINWALL_LOG_LEVEL" default:"info" enum:"debug,info,warn,error" help:"debug, info (a line for each request), warn or error."`
+	LogLevel   string        `env:"THINWALL_LOG_LEVEL" default:"info" enum:"debug,info,warn,error" help:"debug, info (a line for each request but probes and scrapes), warn or error."`
 }
 
 func (c *Config) resolve() (handlers.Tokens, error) {

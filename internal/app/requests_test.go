@@ -184,3 +184,19 @@ func TestWrongPathsAndMethodsAreProblemsAndAddNoSeries(t *testing.T) {
 	}
 	require.Equal(t, seriesAfter("first"), seriesAfter("second"))
 }
+
+func TestAnOptionBesideAFileIsRefusedAndNotDropped(t *testing.T) {
+	t.Parallel()
+	s := apptest.Demo(t)
+	for path, example := range map[string]string{"/predict/weld-width": "synthetic-welds.csv", "/identify/impact": "simulated-dent.xyz"} {
+		short := s.Get("/examples/" + example).OK().Body
+		for _, file := range []string{short, short + strings.Repeat("\n", 2<<20)} {
+			for _, parts := range [][]string{{example, file, "level", "0.9"}, {"level", "0.9", example, file}} {
+				body, contentType := multipartBody(t, parts...)
+				s.Post(path, body, "Content-Type", contentType).Refused(422, "option_in_form")
+			}
+		}
+		body, contentType := multipartBody(t, example, short, "submit", "Send")
+		require.NotContains(t, s.Post(path, body, "Content-Type", contentType).OK().Body, "column_ignored")
+	}
+}

@@ -25,6 +25,7 @@ import (
 type operation struct {
 	role  role
 	query map[string]parameter
+	names []string // of query, sorted
 }
 
 type parameter struct {
@@ -63,6 +64,7 @@ func readContract() (map[string]operation, error) {
 					op.query[p.Name] = p
 				}
 			}
+			op.names = slices.Sorted(maps.Keys(op.query))
 			operations[method+" "+route] = op
 		}
 	}
@@ -115,8 +117,7 @@ func (op operation) judge(name string, values []string) (code, message string) {
 	case !known && len(op.query) == 0:
 		return "unknown", "is not a parameter of this call, which takes none"
 	case !known:
-		names := slices.Sorted(maps.Keys(op.query))
-		return "unknown", "is not a parameter of this call, which takes " + strings.Join(names, ", ") + request.Suggestion(table.Nearest(fault.Clip(name), names))
+		return "unknown", "is not a parameter of this call, which takes " + strings.Join(op.names, ", ") + request.Suggestion(table.Nearest(fault.Clip(name), op.names))
 	case len(values) > 1:
 		return "repeated", "is given twice"
 	case values[0] == "":

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// Patience is how long a client may take over each paceBytes of a body, and over each write of a reply.
+	// Patience is how long a client may take over each paceBytes of a body or a reply.
 	Patience  = 30 * time.Second
 	paceBytes = 256 << 10
 
@@ -47,15 +47,18 @@ func (e *exchange) WriteHeader(status int) {
 	e.ResponseWriter.WriteHeader(status)
 }
 
-// Write renews its deadline each time, so that a long reply may be slow, but not stand still.
-func (e *exchange) Write(p []byte) (int, error) {
+// Write renews its deadline for each paceBytes, so that a long reply may be slow, but not stand still.
+func (e *exchange) Write(p []byte) (written int, err error) {
 	if e.status == 0 {
 		e.status = http.StatusOK
 	}
-	_ = http.NewResponseController(e.ResponseWriter).SetWriteDeadline(time.Now().Add(Patience)) // a dead connection fails the write too
-	n, err := e.ResponseWriter.Write(p)
-	e.bytes += n
-	return n, err
+	for err == nil && written < len(p) {
+		_ = http.NewResponseController(e.ResponseWriter).SetWriteDeadline(time.Now().Add(Patience)) // a dead connection fails the write too
+		var n int
+		n, err = e.ResponseWriter.Write(p[written:min(written+paceBytes, len(p))])
+		written, e.bytes = written+n, e.bytes+n
+	}
+	return written, err
 }
 
 var noSniff = []string{"nosniff"}
@@ -143,7 +146,7 @@ func withBody(w http.ResponseWriter, r *http.Request, limit int64, use func(*req
 	}
 	place := bodyPlace{places: exchangeOf(w).server.bodies}
 	defer place.free()
-	body, err := request.Open(r, limit, func() error { return place.take(r.Context()) })
+	body, err := request.Open(r, limit, exchangeOf(w).op.names, func() error { return place.take(r.Context()) })
 	if err == nil {
 		defer body.Close()
 		if body.Heavy() {

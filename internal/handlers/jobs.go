@@ -3,9 +3,7 @@ package handlers
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"net/http"
-	"slices"
 	"strings"
 
 	"thinwall/api"
@@ -105,28 +103,13 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request, body *request.Bo
 	}
 	job, err := s.Jobs.Submit(r.Context(), jobs.Submission{
 		Order: order, IdempotencyKey: key, Options: r.URL.Path + "?" + r.URL.Query().Encode(),
-		Upload: io.MultiReader(body.Reader(), optionsInForm{body, exchangeOf(w).op}),
+		Upload: body.Reader(),
 	})
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Location", "/jobs/"+job.ID)
 	return send(w, http.StatusAccepted, jsonType, job)
-}
-
-// optionsInForm is read after an upload, when every multipart field has been seen.
-// It fails if one of them is an option, which would otherwise be dropped unseen.
-type optionsInForm struct {
-	body *request.Body
-	op   *operation
-}
-
-func (o optionsInForm) Read([]byte) (int, error) {
-	i := slices.IndexFunc(o.body.Fields, func(name string) bool { return o.op.query[name].Name != "" })
-	if i < 0 {
-		return 0, io.EOF
-	}
-	return 0, fault.New(fault.Invalid, "option_in_form", "%s is a form field here, but options go in the query: ?%[1]s=…", o.body.Fields[i])
 }
 
 // ListJobs lists jobs, newest first.

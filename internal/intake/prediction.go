@@ -143,7 +143,10 @@ func (b *Batch) bind(t *table.Table, target weld.Variable) error {
 		}
 		*place = c
 	}
-	b.warnOfNearMisses(extra)
+	b.warnOfNearMisses(slices.DeleteFunc(slices.Clone(extra), func(label string) bool {
+		name, _ := table.SplitHeader(label)
+		return table.Key(name) == table.Key(target.Name) || table.Key(name) == "weldwidth" // which is no misspelt weld_id
+	}))
 	return columnsError(append(problems, b.missingColumns(extra)...))
 }
 

@@ -33,9 +33,8 @@ const (
 type Body struct {
 	// Filename is the uploaded file's name, if it came with one.
 	Filename string
-	// Fields names the plain multipart fields that came beside a file.
-	Fields []string
 
+	options     []string // the call's query parameters
 	limit       int64
 	bound       int // on the content's length, and near it; 0 if it is zipped or chunked
 	contentType string
@@ -54,12 +53,13 @@ var bodies = sync.Pool{New: func() any { return new(Body) }}
 // Open reads the start of a request's body. Close it once nothing decoded from it is in use.
 // The content may be limit bytes long, which must be LightBytes or more.
 // Before it reads past SmallBytes it calls admit, which may wait or refuse, and may be called again.
-func Open(r *http.Request, limit int64, admit func() error) (*Body, error) {
+// A file may not come with a form field that is named as one of options.
+func Open(r *http.Request, limit int64, options []string, admit func() error) (*Body, error) {
 	if r.ContentLength > limit {
 		return nil, tooLarge("body", limit)
 	}
 	b := bodies.Get().(*Body)
-	b.Filename, b.Fields, b.limit, b.bound, b.contentType = "", nil, limit, int(max(r.ContentLength, 0)), Header(r, "Content-Type")
+	b.Filename, b.options, b.limit, b.bound, b.contentType = "", options, limit, int(max(r.ContentLength, 0)), Header(r, "Content-Type")
 	if err := b.unwrap(r, admit); err != nil {
 		b.Close()
 		return nil, err

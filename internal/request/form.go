@@ -26,7 +26,8 @@ func (b *Body) openMultipart(source io.Reader) (io.Reader, error) {
 	b.contentType = ""
 	parts := multipart.NewReader(source, parameters["boundary"])
 	var form strings.Builder
-	for len(b.Fields) < maxFormFields && form.Len() < LightBytes {
+	var names []string
+	for len(names) < maxFormFields && form.Len() < LightBytes {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // a body that is cut short gives a wrapped io.EOF
 			return strings.NewReader(form.String()), nil
@@ -36,16 +37,26 @@ func (b *Body) openMultipart(source io.Reader) (io.Reader, error) {
 		}
 		if isFilePart(part) {
 			b.Filename = part.FileName()
-			return &onlyFile{part, parts, b}, nil
+			return &onlyFile{part, parts, b}, b.refuseOptions(names...)
 		}
 		value, err := io.ReadAll(io.LimitReader(part, LightBytes))
 		if err != nil {
 			return nil, readFault(err)
 		}
-		b.Fields = append(b.Fields, part.FormName())
+		names = append(names, part.FormName())
 		form.WriteString(url.QueryEscape(part.FormName()) + "=" + url.QueryEscape(string(value)) + "&")
 	}
 	return nil, formTooLarge()
+}
+
+// refuseOptions fails if a field beside a file is an option, which would otherwise be dropped unseen.
+func (b *Body) refuseOptions(fields ...string) error {
+	for _, name := range fields {
+		if slices.Contains(b.options, name) {
+			return fault.New(fault.Invalid, "option_in_form", "%s is a form field here, but options go in the query: ?%[1]s=…", name)
+		}
+	}
+	return nil
 }
 
 func isFilePart(part *multipart.Part) bool {
@@ -65,7 +76,7 @@ func (f *onlyFile) Read(p []byte) (int, error) {
 		return n, err
 	}
 	defer func() { f.parts = nil }()
-	for len(f.body.Fields) < maxFormFields {
+	for range maxFormFields {
 		part, err := f.parts.NextPart()
 		if err != nil {
 			return n, err
@@ -73,7 +84,9 @@ func (f *onlyFile) Read(p []byte) (int, error) {
 		if isFilePart(part) {
 			return n, fault.New(fault.Invalid, "several_files", "the upload holds more than one file; send one a request")
 		}
-		f.body.Fields = append(f.body.Fields, part.FormName())
+		if err := f.body.refuseOptions(part.FormName()); err != nil {
+			return n, err
+		}
 	}
 	return n, formTooLarge()
 }

@@ -46,7 +46,7 @@ func FuzzEveryDecoder(f *testing.F) {
 			require.True(t, err == nil || fault.As(err) != nil, "%v", err)
 			return err == nil
 		}
-		body, err := request.Open(r, request.LightBytes, func() error { return nil })
+		body, err := request.Open(r, request.LightBytes, nil, func() error { return nil })
 		if !accepted(err) {
 			return
 		}

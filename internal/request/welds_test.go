@@ -14,7 +14,7 @@ import (
 )
 
 func open(t require.TestingT, text string) *request.Body {
-	body, err := request.Open(httptest.NewRequest(http.MethodPost, "/", strings.NewReader(text)), request.LightBytes, func() error { return nil })
+	body, err := request.Open(httptest.NewRequest(http.MethodPost, "/", strings.NewReader(text)), request.LightBytes, nil, func() error { return nil })
 	require.NoError(t, err)
 	return body
 }

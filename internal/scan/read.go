@@ -39,6 +39,9 @@ func Read(r io.Reader, options Options) (*Cloud, error) {
 	}
 	source := &watchedReader{Reader: r}
 	c, err := readAny(bufio.NewReaderSize(source, bufferSize))
+	if err == nil { // a binary format may end early, and the source may have more to say at its own end
+		_, _ = io.Copy(io.Discard, source)
+	}
 	if source.err != nil {
 		return nil, fmt.Errorf("reading the scan: %w", source.err)
 	}

@@ -127,7 +127,7 @@ func TestLongTablesAndTheirStream(t *testing.T) {
 		record(t, s, predictions(0, welds+1)...)
 		var batch []Measurement
 		for n := range welds {
-			batch = append(batch, Measurement{WeldID: serial(n), Width: float64(n) / 100})
+			batch = append(batch, Measurement{WeldID: serial(n), Width: 1 + float64(n)/100})
 		}
 		result, err := s.Measure(t.Context(), batch, "")
 		require.NoError(t, err)
@@ -137,7 +137,7 @@ func TestLongTablesAndTheirStream(t *testing.T) {
 		for r, err := range s.MeasuredWelds(t.Context(), Filter{Model: "seam"}) {
 			require.NoError(t, err)
 			next--
-			require.Equal(t, float64(next)/100, *r.Measured)
+			require.Equal(t, 1+float64(next)/100, *r.Measured)
 		}
 		assert.Zero(t, next)
 

@@ -80,7 +80,7 @@ func independentRows(scores []float64, units []int, large float64) float64 {
 
 // rowsFor is the least number of independent rows that supports a level.
 func rowsFor(level float64) int {
-	return int(math.Ceil(level/(1-level) - rankSlack))
+	return int(math.Ceil(level / (1 - level) * (1 - rankSlack)))
 }
 
 // doubt marks a table of so few settings that their repeats, however many, say nothing of what lies between them.
