@@ -1,8 +1,6 @@
 package number
 
-import (
-	"encoding/binary"
-)
+import "encoding/binary"
 
 // List appends the numbers at the start of b that each have a comma after them, and perhaps
 // a space before. It gives their length in bytes. It reads them as Prefix does, but faster.
@@ -21,55 +19,64 @@ func List(values []float64, b []byte) (longer []float64, length int) {
 	}
 }
 
-// plainList goes on from b[done] for as long as values has room, and the numbers have no exponent and
-// a short whole part. Its window spares it the checks of bounds.
-func plainList(values []float64, b []byte, done int) ([]float64, int) {
-	const window, wholeEnd = 40, 8
-	for len(values) < cap(values) && done+window <= len(b) {
-		text := (*[window]byte)(b[done:])
-		i, sign := 0, 1.0
-		if text[0] < '0' {
-			if text[0] == ' ' {
+// plainList goes on from b[from] for as long as values has room, and the numbers have no exponent and few enough digits.
+// It calls nothing, so that all it needs stays in registers. Going byte by byte beats whole words on short numbers: the rows
+// of a table repeat their lengths, which the processor learns.
+func plainList(values []float64, b []byte, from int) ([]float64, int) {
+	count, done, end := uint(len(values)), uint(from), uint(len(b))
+	values = values[:cap(values)]
+	long := false // the last fraction was
+	for ; count < uint(len(values)) && done+2 < end; count++ {
+		i, sign := done, 1.0
+		digit := uint64(b[i]) - '0'
+		if digit > 9 {
+			if b[i] == ' ' {
 				i++
 			}
-			if text[i] == '-' {
+			if b[i] == '-' {
 				i, sign = i+1, -1
 			}
-		}
-		mantissa := uint64(text[i&31] - '0')
-		if mantissa > 9 {
-			break
-		}
-		for i++; text[i&31]-'0' <= 9 && i < wholeEnd; i++ {
-			mantissa = mantissa*10 + uint64(text[i&31]-'0')
-		}
-		value := float64(int64(mantissa))
-		if text[i&31] == '.' {
-			i++
-			first := i & 15
-			if word := binary.LittleEndian.Uint64(text[first:]) ^ zeros; allDigits(word) {
-				second, third := binary.LittleEndian.Uint64(text[first+8:])^zeros, binary.LittleEndian.Uint64(text[first+16:])^zeros
-				more := leadingDigits(second)
-				last := leadingDigits(third) & -(more >> 3)
-				if i += 8 + more + last; i > maxDigits+1 && (mantissa != 0 || i-first > maxDigits) || last == 8 {
-					break
-				}
-				mantissa = (mantissa*1e8+readEight(word))*wholePowers[more&15] + readFirst(second, more)
-				var sure bool
-				if value, sure = reciprocals[(i-first)&31].times(mantissa*wholePowers[last&15] + readFirst(third, last)); !sure {
-					break
-				}
-			} else {
-				for ; text[i&31]-'0' <= 9; i++ {
-					mantissa = mantissa*10 + uint64(text[i&31]-'0')
-				}
-				value = float64(int64(mantissa)) / exactPowers[(i-first)&15]
+			if digit = uint64(b[i]) - '0'; digit > 9 {
+				break
 			}
 		}
-		if text[i&31] != ',' {
+		mantissa, decimals := digit, uint(0)
+		for i++; i < end; i++ {
+			if digit = uint64(b[i]) - '0'; digit > 9 {
+				break
+			}
+			mantissa = mantissa*10 + digit
+		}
+		if int64(digit) == '.'-'0' {
+			point := i
+			for i++; long && i+8 <= end; {
+				word := binary.LittleEndian.Uint64(b[i:]) ^ zeros
+				digits := leadingDigits(word)
+				mantissa, i = mantissa*wholePowers[digits&15]+readFirst(word, digits), i+uint(digits)
+				if digits < 8 {
+					break
+				}
+			}
+			for ; i < end; i++ {
+				if digit = uint64(b[i]) - '0'; digit > 9 {
+					break
+				}
+				mantissa = mantissa*10 + digit
+			}
+			decimals = i - point - 1
+			long = decimals >= 8
+		}
+		if int64(digit) != ','-'0' {
 			break
 		}
-		values, done = append(values, value*sign), done+i+1
+		if i-done <= exactDigits {
+			values[count] = float64(int64(mantissa)) / (sign * exactPowers[decimals&15])
+		} else if value, sure := reciprocals[decimals&31].times(mantissa); sure && i-done <= maxDigits+1 && decimals > 0 {
+			values[count] = sign * value
+		} else {
+			break
+		}
+		done = i + 1
 	}
-	return values, done
+	return values[:count], int(done)
 }

@@ -145,6 +145,9 @@ func (r trainedRange) outside(values []float64, step int) (rows rowSet) {
 }
 
 // copy is outside for numbers, which it also puts in every dstStep-th place of dst, within ±maxMagnitude.
+// Inlined, its loop would not keep to registers.
+//
+//go:noinline
 func (r trainedRange) copy(dst []float64, dstStep int, values []float64, step int) (rows rowSet) {
 	for to, at := 0, uint(0); at < uint(len(values)); to, at = to+dstStep, at+uint(step) {
 		v := values[at]

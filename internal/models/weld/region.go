@@ -1,6 +1,7 @@
 package weld
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -35,7 +36,7 @@ type Region struct {
 	// A whitened row is its features times weights, plus bias.
 	weights kernel.Matrix[float64]
 	bias    []float64
-	anchors kernel.Matrix[float64] // whitened, one a column
+	anchors kernel.Matrix[float64] // whitened, one a column, from the centre outwards
 }
 
 // newRegion also returns the index of the most central row.
@@ -124,8 +125,10 @@ func (r *Region) prepare(e encoder) error {
 	}
 	features := kernel.NewMatrix[float64](len(r.Anchors)/e.inputs, e.features)
 	e.encodeRows(features, r.Anchors)
+	white := slices.Collect(slices.Chunk(r.whiten(new(elm.Arena), features).Data, e.features))
+	slices.SortStableFunc(white, func(a, b []float64) int { return cmp.Compare(kernel.Dot(a, a), kernel.Dot(b, b)) })
 	r.anchors = kernel.NewMatrix[float64](features.Cols, features.Rows)
-	kernel.Transpose(r.anchors, r.whiten(new(elm.Arena), features))
+	kernel.Transpose(r.anchors, kernel.View(features.Rows, features.Cols, slices.Concat(white...)))
 	return nil
 }
 
