@@ -49,12 +49,11 @@ func plainList(values []float64, b []byte, from int) ([]float64, int) {
 		}
 		if int64(digit) == '.'-'0' {
 			point := i
-			for i++; long && i+8 <= end; {
-				word := binary.LittleEndian.Uint64(b[i:]) ^ zeros
-				digits := leadingDigits(word)
-				mantissa, i = mantissa*wholePowers[digits&15]+readFirst(word, digits), i+uint(digits)
-				if digits < 8 {
-					break
+			if i++; long && i+16 <= end {
+				words := (*[16]byte)(b[i:])
+				if first, second := binary.LittleEndian.Uint64(words[:])^zeros, binary.LittleEndian.Uint64(words[8:])^zeros; allDigits(first) {
+					more := leadingDigits(second)
+					mantissa, i = (mantissa*1e8+readEight(first))*wholePowers[more&15]+readFirst(second, more), i+8+uint(more)
 				}
 			}
 			for ; i < end; i++ {
