@@ -39,12 +39,20 @@ func CholeskyContext[T Float](ctx context.Context, a Matrix[T]) bool {
 
 // factorRows finishes a run of rows that starts on the diagonal.
 func factorRows[T Float](a Matrix[T]) bool {
+	need(a.whole())
 	for top := 0; top < a.Rows; top += choleskyStep {
 		bottom := min(top+choleskyStep, a.Rows)
 		// A ragged end is slow to store, so rows start a little below the diagonal, where nothing matters.
 		left := max(top-(top-a.Cols)&(WholeVector-1), 0)
-		AddCross(a.Block(top, bottom, left, a.Cols), -1, a.Block(0, top, top, bottom), a.Block(0, top, left, a.Cols))
-		if !factorStep(a.Data[top*a.Stride+left:], a.Stride, bottom-top, top-left, a.Cols-left) {
+		rows := strided[T]{a.Data[top*a.Stride+left:], a.Stride, 1}
+		if top > 0 { // AddCross of the rows above, whose checks and views would take longer than so small a product
+			p := product[T]{
+				dst: rows, start: rows, left: strided[T]{a.Data[top:], 1, a.Stride}, right: strided[T]{a.Data[left:], a.Stride, 1},
+				rows: bottom - top, cols: a.Cols - left, depth: top, scale: -1,
+			}
+			p.run()
+		}
+		if !factorStep(rows.data, a.Stride, bottom-top, top-left, a.Cols-left) {
 			return false
 		}
 	}

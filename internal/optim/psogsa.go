@@ -12,10 +12,11 @@ func newHybrid(population, dim int) hybrid {
 }
 
 func (h hybrid) accelerate(f *flock, i int) {
-	position, velocity, random := f.position.Row(i), f.velocity.Row(i), f.random[i]
-	for d, a := range h.acceleration.Row(i) {
+	acceleration, random := h.acceleration.Row(i), f.random[i]
+	position, velocity, best := f.position.Row(i)[:len(acceleration)], f.velocity.Row(i)[:len(acceleration)], f.best[:len(acceleration)]
+	for d, a := range acceleration {
 		inertia, r1, r2 := uniforms(random.Uint64())
-		velocity[d] = inertia*velocity[d] + h.gravityWeight*r1*a + h.bestWeight*r2*(f.best[d]-position[d])
+		velocity[d] = inertia*velocity[d] + h.gravityWeight*r1*a + h.bestWeight*r2*(best[d]-position[d])
 	}
 	f.random[i] = random
 }

@@ -159,9 +159,11 @@ func (p Problem) validate() error {
 	return nil
 }
 
-// fromUnit maps a point of [−1, 1]ᵈ into the box, and returns dst.
+// fromUnit maps a point of [−1, 1]ᵈ into the box, and returns dst. Inlined, its loop would not keep to registers.
+//
+//go:noinline
 func (p Problem) fromUnit(dst, unit []float64) []float64 {
-	lower, upper := p.Lower[:len(unit)], p.Upper[:len(unit)]
+	dst, lower, upper := dst[:len(unit)], p.Lower[:len(unit)], p.Upper[:len(unit)]
 	for d, u := range unit {
 		x := lower[d]*(0.5-0.5*u) + upper[d]*(0.5+0.5*u)
 		// Round-off may step just outside.
@@ -217,10 +219,11 @@ func newFlock(problem Problem, population int, seed uint64) *flock {
 // slowly so that the swarm does not stick there.
 func (f *flock) move(i int) {
 	const rebound = -0.5
-	position, velocity := f.position.Row(i), f.velocity.Row(i)
+	velocity := f.velocity.Row(i)
+	position := f.position.Row(i)[:len(velocity)]
 	for d, v := range velocity {
 		x := position[d] + v
-		if math.Abs(x) > 1 {
+		if x*x > 1 {
 			x, velocity[d] = math.Copysign(1, x), rebound*v
 		}
 		position[d] = x
