@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/jobs"
 	"thinwall/internal/models/impact"
@@ -79,7 +80,7 @@ type ImpactScope struct {
 type Inputs = jsontext.Value
 
 // Interval defines model for Interval.
-type Interval = weld.Interval
+type Interval = bounds.Interval
 
 // Job defines model for Job.
 type Job = jobs.Job
@@ -93,7 +94,7 @@ type JobList struct {
 type Kind = registry.Kind
 
 // Limits defines model for Limits.
-type Limits = weld.Limits
+type Limits = bounds.Limits
 
 // Measurement defines model for Measurement.
 type Measurement struct {
@@ -289,7 +290,7 @@ type V2TensorParameters struct {
 type Variable = weld.Input
 
 // Verdict Where the whole interval lies against the limits. Absent without limits.
-type Verdict = weld.Verdict
+type Verdict = bounds.Verdict
 
 // VersionSummary defines model for VersionSummary.
 type VersionSummary = registry.Summary

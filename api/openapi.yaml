@@ -891,8 +891,8 @@ components:
     Numbers: {type: array, items: {type: number, format: double}}
     Interval:
       type: object
-      x-go-type: weld.Interval
-      x-go-type-import: {path: thinwall/internal/models/weld}
+      x-go-type: bounds.Interval
+      x-go-type-import: {path: thinwall/internal/bounds}
       required: [lower, upper, level]
       properties:
         lower: {type: number, format: double}
@@ -900,13 +900,13 @@ components:
         level: {type: number, format: double}
     Limits:
       type: object
-      x-go-type: weld.Limits
+      x-go-type: bounds.Limits
       properties:
         lower: {type: number, format: double}
         upper: {type: number, format: double}
     Verdict:
       type: string
-      x-go-type: weld.Verdict
+      x-go-type: bounds.Verdict
       description: Where the whole interval lies against the limits. Absent without limits.
       enum: [inside, outside, uncertain]
     DataProvenance:
@@ -1172,6 +1172,7 @@ components:
     Variable:
       type: object
       x-go-type: weld.Input
+      x-go-type-import: {path: thinwall/internal/models/weld}
       description: With what the training rows showed of it. For a text input the numbers are indices into `levels`.
       required: [name, min, max]
       properties:

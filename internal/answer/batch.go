@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/models/weld"
 	"thinwall/internal/parallel"
@@ -19,7 +20,7 @@ type Options struct {
 	Level       float64
 	Extrapolate bool
 	// Limits apply to welds that bring none of their own.
-	Limits weld.Limits
+	Limits bounds.Limits
 	// WidthsOnly leaves the intervals uncomputed.
 	WidthsOnly bool
 }
@@ -161,7 +162,7 @@ func (b *Batch) check(w request.Weld) ([]fault.Warning, *fault.Error) {
 type Answer struct {
 	request.Weld
 	weld.Prediction
-	Verdict weld.Verdict
+	Verdict bounds.Verdict
 	// Warnings are this weld's own, besides the batch's Shared.
 	Warnings []fault.Warning
 	Refusal  *fault.Error
@@ -178,7 +179,7 @@ func (b *Batch) At(i int) Answer {
 	}
 	if a.Refusal == nil {
 		a.Limits = cmp.Or(a.Limits, b.options.Limits)
-		a.Verdict = weld.Judge(a.Interval, a.Limits)
+		a.Verdict = bounds.Judge(a.Interval, a.Limits)
 	}
 	return a
 }

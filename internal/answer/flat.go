@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/number"
-	"thinwall/internal/quality"
 	"thinwall/internal/store"
 	"thinwall/internal/table"
 )
@@ -30,7 +30,7 @@ type column struct {
 	value func(r *store.Record) cell
 }
 
-func ofInterval(part func(*quality.Interval) *float64) func(*store.Record) cell {
+func ofInterval(part func(*bounds.Interval) *float64) func(*store.Record) cell {
 	return func(r *store.Record) cell {
 		if r.Interval == nil {
 			return cell{}
@@ -46,9 +46,9 @@ var recordColumns = []column{
 	{"version", func(r *store.Record) cell { return cell{number: new(float64(r.Version))} }},
 	{"width", func(r *store.Record) cell { return cell{number: &r.Width} }},
 	{"unit", func(r *store.Record) cell { return cell{text: r.Unit} }},
-	{"interval_lower", ofInterval(func(i *quality.Interval) *float64 { return &i.Lower })},
-	{"interval_upper", ofInterval(func(i *quality.Interval) *float64 { return &i.Upper })},
-	{"interval_level", ofInterval(func(i *quality.Interval) *float64 { return &i.Level })},
+	{"interval_lower", ofInterval(func(i *bounds.Interval) *float64 { return &i.Lower })},
+	{"interval_upper", ofInterval(func(i *bounds.Interval) *float64 { return &i.Upper })},
+	{"interval_level", ofInterval(func(i *bounds.Interval) *float64 { return &i.Level })},
 	{"limit_lower", func(r *store.Record) cell { return cell{number: r.Limits.Lower} }},
 	{"limit_upper", func(r *store.Record) cell { return cell{number: r.Limits.Upper} }},
 	{"verdict", func(r *store.Record) cell { return cell{text: r.Verdict} }},

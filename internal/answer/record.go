@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"thinwall/internal/fault"
-	"thinwall/internal/quality"
 	"thinwall/internal/store"
 )
 
@@ -41,8 +40,8 @@ func (b *Batch) record(a Answer) store.Prediction {
 	}
 	return store.Prediction{
 		WeldID: a.ID, Model: b.Version.Name, Version: b.Version.Number, Inputs: inputs,
-		Width: a.Width, Unit: model.Target.Unit, Interval: new(quality.Interval(a.Interval)),
-		Limits: quality.Limits(a.Limits), Verdict: string(a.Verdict), Warnings: b.allWarnings(&a),
+		Width: a.Width, Unit: model.Target.Unit, Interval: new(a.Interval),
+		Limits: a.Limits, Verdict: string(a.Verdict), Warnings: b.allWarnings(&a),
 		OutOfRange: slices.ContainsFunc(a.Warnings, func(w fault.Warning) bool { return w.Code == "out_of_range" }),
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"thinwall/internal/models/weld"
+	"thinwall/internal/bounds"
 	"thinwall/internal/quality"
 	"thinwall/internal/registry"
 	"thinwall/internal/store"
@@ -66,7 +66,7 @@ func (c stateCollector) Collect(out chan<- prometheus.Metric) {
 		g.model(model)
 		if err == nil && !c.ProbesOnly && model.Live != nil && model.Live.Weld != nil {
 			var report quality.Report
-			if report, err = c.assess(ctx, model.Live, store.Filter{}, 0, weld.Limits{}); err == nil {
+			if report, err = c.assess(ctx, model.Live, store.Filter{}, 0, bounds.Limits{}); err == nil {
 				g.quality(report, "model", model.Name, "version", strconv.Itoa(model.Live.Number))
 			}
 		}

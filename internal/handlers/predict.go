@@ -6,6 +6,7 @@ import (
 
 	"thinwall/api"
 	"thinwall/internal/answer"
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/models/weld"
 	"thinwall/internal/registry"
@@ -29,7 +30,7 @@ func refOf(version *registry.Version) api.ModelRef {
 	return api.ModelRef{Name: version.Name, Version: version.Number, Provenance: version.Origin.Provenance}
 }
 
-func weldOptions(level *float64, extrapolate bool, limits weld.Limits) (answer.Options, error) {
+func weldOptions(level *float64, extrapolate bool, limits bounds.Limits) (answer.Options, error) {
 	options := answer.Options{Level: weld.DefaultLevel, Extrapolate: extrapolate, Limits: limits}
 	if level != nil {
 		options.Level = *level
@@ -40,7 +41,7 @@ func weldOptions(level *float64, extrapolate bool, limits weld.Limits) (answer.O
 // predictWelds shares params with other requests, and so must not change them.
 func (s *Server) predictWelds(w http.ResponseWriter, r *http.Request, params *api.PredictWeldWidthParams) {
 	withBody(w, r, table.MaxBytes, func(body *request.Body) error {
-		options, err := weldOptions(params.Level, params.Extrapolate, weld.Limits{Lower: params.Lower, Upper: params.Upper})
+		options, err := weldOptions(params.Level, params.Extrapolate, bounds.Limits{Lower: params.Lower, Upper: params.Upper})
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"thinwall/api"
-	"thinwall/internal/models/weld"
+	"thinwall/internal/bounds"
 	"thinwall/internal/quality"
 	"thinwall/internal/registry"
 	"thinwall/internal/store"
@@ -15,7 +15,7 @@ import (
 
 // GetQuality reports a version's accuracy in service.
 func (s *Server) GetQuality(w http.ResponseWriter, r *http.Request, name string, p api.GetQualityParams) {
-	limits := weld.Limits{Lower: p.Lower, Upper: p.Upper}
+	limits := bounds.Limits{Lower: p.Lower, Upper: p.Upper}
 	filter, badFilter := recordFilter(name, p.Version, p.From, p.To)
 	version, err := s.pick(registry.WeldWidth, name, p.Version)
 	if err = cmp.Or(err, badFilter, limits.Validate()); err != nil {
@@ -30,14 +30,14 @@ func (s *Server) GetQuality(w http.ResponseWriter, r *http.Request, name string,
 }
 
 // assess reads one version's welds only, since a promotion would otherwise mix two models' errors.
-func (s *Server) assess(ctx context.Context, version *registry.Version, period store.Filter, size int, limits weld.Limits) (quality.Report, error) {
+func (s *Server) assess(ctx context.Context, version *registry.Version, period store.Filter, size int, limits bounds.Limits) (quality.Report, error) {
 	period.Model, period.Version = version.Name, version.Number
 	window, err := s.Store.Window(ctx, period, size)
 	if err != nil {
 		return quality.Report{}, err
 	}
 	model := version.Weld
-	options := quality.Options{TrainingRows: model.Evaluation.Settings, Sigma: model.Evaluation.HeldOut.RMSE, Limits: quality.Limits(limits)}
+	options := quality.Options{TrainingRows: model.Evaluation.Settings, Sigma: model.Evaluation.HeldOut.RMSE, Limits: limits}
 	for _, input := range model.Inputs {
 		if input.Levels == nil {
 			options.Inputs = append(options.Inputs, quality.TrainedInput{Name: input.Name, Mean: input.Mean, SD: input.SD, Min: input.Min, Max: input.Max})

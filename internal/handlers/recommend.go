@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"thinwall/api"
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/models/weld"
 	"thinwall/internal/parallel"
@@ -16,7 +17,7 @@ import (
 func (s *Server) RecommendWeldSettings(w http.ResponseWriter, r *http.Request, params api.RecommendWeldSettingsParams) {
 	parallel.NoteRequest()
 	withBody(w, r, request.LightBytes, func(body *request.Body) error {
-		options, err := weldOptions(params.Level, params.Extrapolate, weld.Limits{})
+		options, err := weldOptions(params.Level, params.Extrapolate, bounds.Limits{})
 		if err != nil {
 			return err
 		}
@@ -41,7 +42,7 @@ func (s *Server) RecommendWeldSettings(w http.ResponseWriter, r *http.Request, p
 		version.Weld.Predict(advice.Inputs, options.Level, predicted[:])
 		return ok(w, api.Advice{
 			Inputs: schema.Named(advice.Inputs), Width: predicted[0].Width, Unit: version.Weld.Target.Unit,
-			Interval: predicted[0].Interval, Verdict: weld.Judge(predicted[0].Interval, limits), Reachable: advice.Reachable,
+			Interval: predicted[0].Interval, Verdict: bounds.Judge(predicted[0].Interval, limits), Reachable: advice.Reachable,
 			Warnings: slices.Concat(version.Warnings(options.Level), advice.Warnings), Model: refOf(version),
 		})
 	})

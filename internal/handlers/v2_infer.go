@@ -7,8 +7,8 @@ import (
 
 	"thinwall/api"
 	"thinwall/internal/answer"
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
-	"thinwall/internal/models/weld"
 	"thinwall/internal/registry"
 	"thinwall/internal/request"
 	"thinwall/internal/scan"
@@ -57,7 +57,7 @@ func chooseOutputs(inference *request.Inference, offered []api.V2Tensor) error {
 }
 
 func (s *Server) inferWelds(w http.ResponseWriter, r *http.Request, version *registry.Version, inference *request.Inference) error {
-	options, badOptions := weldOptions(inference.Level, inference.Extrapolate, weld.Limits{})
+	options, badOptions := weldOptions(inference.Level, inference.Extrapolate, bounds.Limits{})
 	welds, badTensor := inference.Welds(version.Weld)
 	if err := cmp.Or(badOptions, badTensor); err != nil {
 		return err

@@ -40,7 +40,7 @@ func everyKernel[T Float](t *testing.T, n int) []T {
 	x, w := randomMatrix[T](panelDepth+n, 5), randomMatrix[T](5, n)
 	h, squared := NewMatrix[T](x.Rows, n), NewMatrix[T](x.Rows, n)
 	Affine(h, x, w, w.Row(0))
-	for _, f := range []func([]T){Exp[T], Sqrt[T], Tanh[T], Sigmoid[T]} {
+	for _, f := range []func([]T){Tanh[T], Sigmoid[T]} {
 		f(h.Data)
 	}
 	Standardise(h, h, w.Row(1), w.Row(2), 0.5)

@@ -74,10 +74,6 @@ func (r *rowwise[T]) portableRow(op elementwise, dst, x []T) {
 		for i, v := range x {
 			dst[i] = v * y[i]
 		}
-	case opSqrt:
-		each(dst, x, math.Sqrt)
-	case opExp:
-		each(dst, x, math.Exp)
 	case opSigmoid:
 		each(dst, x, func(v float64) float64 { return 1 / (1 + math.Exp(-v)) })
 	case opTanh:

@@ -8,10 +8,8 @@ const (
 	opAxpy elementwise = iota
 	opScale
 	opMul
-	opExp
 	opSigmoid
 	opTanh
-	opSqrt
 	opAddMatern
 	opStandardise
 )
@@ -41,13 +39,6 @@ func Scale[T Float](dst []T, a T, x []T) { apply(opScale, dst, x, x, a, 0, 0) }
 
 // Mul sets dst = x·y, element by element. dst may be x or y.
 func Mul[T Float](dst, x, y []T) { apply(opMul, dst, x, y, 0, 0, 0) }
-
-// Sqrt replaces each value with its square root.
-func Sqrt[T Float](x []T) { apply(opSqrt, x, x, x, 0, 0, 0) }
-
-// Exp replaces each value with its exponential. Results within a factor of two
-// of the type's normal range may become 0 or +Inf early. NaN stays NaN.
-func Exp[T Float](x []T) { apply(opExp, x, x, x, 0, 0, 0) }
 
 // Sigmoid replaces each value with 1/(1 + e⁻ˣ), to within the round-off of 1. NaN stays NaN.
 func Sigmoid[T Float](x []T) { apply(opSigmoid, x, x, x, 0, 0, 0) }

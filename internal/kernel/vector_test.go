@@ -43,10 +43,8 @@ type function[T Float] struct {
 
 func functions[T Float]() []function[T] {
 	return []function[T]{
-		{"exp", Exp[T], math.Exp},
 		{"sigmoid", Sigmoid[T], func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }},
 		{"tanh", Tanh[T], math.Tanh},
-		{"sqrt", Sqrt[T], math.Sqrt},
 	}
 }
 
@@ -61,11 +59,6 @@ func accuracy[T Float](largest float64) func(*rapid.T) {
 			x := drawMatrix[T](t, 1, drawSize(t, "length"))
 			values := x.Row(0)
 			Scale(values, T(scale), values)
-			if f.name == "sqrt" {
-				for i, v := range values {
-					values[i] = max(v, -v)
-				}
-			}
 			inputs := slices.Clone(values)
 			f.vector(values)
 			x.requireIntact(t)
@@ -129,7 +122,7 @@ func TestFunctionsSaturateAndKeepNaN(t *testing.T) {
 
 func extremes[T Float](t *testing.T, large, largest T) {
 	inf := T(math.Inf(1))
-	for _, f := range functions[T]()[:3] {
+	for _, f := range functions[T]() {
 		for _, input := range []T{0, large, -large, 1e10, -1e10, largest, -largest, inf, -inf} {
 			got := []T{input, T(math.NaN())}
 			f.vector(got)

@@ -49,9 +49,6 @@ func ParseComma(b []byte) (float64, error) { return whole(b, ',') }
 // The caller checks what follows: of "0x1p4" it reads the 0.
 func Prefix(b []byte) (value float64, length int, err error) { return prefix(b, '.') }
 
-// PrefixComma is Prefix with a decimal comma.
-func PrefixComma(b []byte) (value float64, length int, err error) { return prefix(b, ',') }
-
 func whole(b []byte, mark byte) (float64, error) {
 	if value, ok := short(b, mark); ok {
 		return value, nil

@@ -36,10 +36,6 @@ func TestPrefixStopsWhereTheNumberEnds(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, text[:length])
 	}
-	value, length, err := number.PrefixComma([]byte("16,29;3"))
-	require.NoError(t, err)
-	assert.Equal(t, 16.29, value)
-	assert.Equal(t, 5, length)
 }
 
 func TestParseText(t *testing.T) {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"thinwall/internal/bounds"
+
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -15,26 +17,26 @@ const (
 
 // Index is a capability index from N widths.
 type Index struct {
-	Value    float64  `json:"value"`
-	N        int      `json:"n"`
-	Sigma    float64  `json:"sigma"`
-	Interval Interval `json:"interval"`
+	Value    float64         `json:"value"`
+	N        int             `json:"n"`
+	Sigma    float64         `json:"sigma"`
+	Interval bounds.Interval `json:"interval"`
 }
 
 // Capability says how well measured widths fit their limits. Note gives the
 // reason when the indices are absent or weak.
 type Capability struct {
-	N      int      `json:"n"`
-	Limits Limits   `json:"limits,omitzero"`
-	Mean   *float64 `json:"mean,omitempty"`
-	Cpk    *Index   `json:"cpk,omitempty"` // short-term: sigma from the moving range
-	Ppk    *Index   `json:"ppk,omitempty"` // overall: the sample standard deviation
-	Note   string   `json:"note,omitempty"`
+	N      int           `json:"n"`
+	Limits bounds.Limits `json:"limits,omitzero"`
+	Mean   *float64      `json:"mean,omitempty"`
+	Cpk    *Index        `json:"cpk,omitempty"` // short-term: sigma from the moving range
+	Ppk    *Index        `json:"ppk,omitempty"` // overall: the sample standard deviation
+	Note   string        `json:"note,omitempty"`
 }
 
 // capabilityOf uses the given limits for all welds, or else the welds that carry
 // limits of their own. It returns nil when there are none.
-func capabilityOf(measured []Weld, given Limits) *Capability {
+func capabilityOf(measured []Weld, given bounds.Limits) *Capability {
 	limits := given
 	var widths []float64
 	for i := range measured {
@@ -43,7 +45,7 @@ func capabilityOf(measured []Weld, given Limits) *Capability {
 			if weld.Limits.IsZero() {
 				continue
 			}
-			if len(widths) > 0 && !limits.equal(weld.Limits) {
+			if len(widths) > 0 && !limits.Equal(weld.Limits) {
 				return &Capability{Note: "These welds were recorded with different limits. Give the limits to judge by, or narrow the window."}
 			}
 			limits = weld.Limits
@@ -56,13 +58,8 @@ func capabilityOf(measured []Weld, given Limits) *Capability {
 	return capability(widths, limits)
 }
 
-func (l Limits) equal(other Limits) bool {
-	same := func(a, b *float64) bool { return a == b || a != nil && b != nil && *a == *b }
-	return same(l.Lower, other.Lower) && same(l.Upper, other.Upper)
-}
-
 // capability takes widths in production order.
-func capability(widths []float64, limits Limits) *Capability {
+func capability(widths []float64, limits bounds.Limits) *Capability {
 	n := len(widths)
 	result := &Capability{N: n, Limits: limits}
 	if n < 2 {
@@ -98,5 +95,5 @@ func index(margin, sigma float64, n int, freedom float64) *Index {
 	if !finite(sigma, value, half) {
 		return nil
 	}
-	return &Index{Value: value, N: n, Sigma: sigma, Interval: Interval{value - half, value + half, confidence}}
+	return &Index{Value: value, N: n, Sigma: sigma, Interval: bounds.Interval{Lower: value - half, Upper: value + half, Level: confidence}}
 }

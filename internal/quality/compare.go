@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"thinwall/internal/bounds"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -41,8 +43,8 @@ type Comparison struct {
 	Baseline  *Errors `json:"baseline,omitempty"`
 	Candidate *Errors `json:"candidate,omitempty"`
 	// Difference is the candidate's MAE minus the baseline's: below zero is better.
-	Difference *float64  `json:"difference,omitempty"`
-	Interval   *Interval `json:"interval,omitempty"`
+	Difference *float64         `json:"difference,omitempty"`
+	Interval   *bounds.Interval `json:"interval,omitempty"`
 }
 
 // Compare makes a paired t test of absolute errors. The caller leaves out welds
@@ -93,7 +95,7 @@ func errorsOf(residuals []float64) *Errors {
 }
 
 // meanInterval is Student's interval for a mean, or nil for fewer than two values.
-func meanInterval(values []float64) *Interval {
+func meanInterval(values []float64) *bounds.Interval {
 	n := float64(len(values))
 	if n < 2 {
 		return nil
@@ -103,5 +105,5 @@ func meanInterval(values []float64) *Interval {
 	if !finite(mean-half, mean+half) {
 		return nil
 	}
-	return &Interval{mean - half, mean + half, confidence}
+	return &bounds.Interval{Lower: mean - half, Upper: mean + half, Level: confidence}
 }

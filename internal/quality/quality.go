@@ -9,27 +9,12 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/number"
 )
 
 // confidence is the level of every interval that this package states.
 const confidence = 0.95
-
-// Interval holds a value with probability Level.
-type Interval struct {
-	Lower float64 `json:"lower"`
-	Upper float64 `json:"upper"`
-	Level float64 `json:"level"`
-}
-
-// Limits are specification limits on the width. Either side may be absent.
-type Limits struct {
-	Lower *float64 `json:"lower,omitempty"`
-	Upper *float64 `json:"upper,omitempty"`
-}
-
-// IsZero reports whether there is no limit on either side.
-func (l Limits) IsZero() bool { return l.Lower == nil && l.Upper == nil }
 
 // Input is one input of a weld: a number, or a level where Level is not empty.
 type Input struct {
@@ -46,8 +31,8 @@ type Weld struct {
 	Inputs     []Input
 	Predicted  float64
 	Unit       string
-	Interval   *Interval
-	Limits     Limits
+	Interval   *bounds.Interval
+	Limits     bounds.Limits
 	OutOfRange bool
 	Measured   *float64
 }
@@ -77,7 +62,7 @@ type Options struct {
 	Inputs       []TrainedInput // without them, drift is not judged
 	TrainingRows int            // distinct rows behind Inputs; 0 takes them as exact
 	Sigma        float64        // held-out RMSE; scales the residual of a weld that has no interval
-	Limits       Limits         // for capability; without them, the records' own
+	Limits       bounds.Limits  // for capability; without them, the records' own
 }
 
 // Report is a model's quality over one window. A figure that the window cannot
@@ -88,13 +73,13 @@ type Report struct {
 	Truncated   bool   `json:"truncated"`
 	Unit        string `json:"unit,omitempty"`
 
-	Bias           *float64  `json:"bias,omitempty"` // measured minus predicted
-	BiasInterval   *Interval `json:"bias_interval,omitempty"`
-	RMSE           *float64  `json:"rmse,omitempty"`
-	MAE            *float64  `json:"mae,omitempty"`
-	Coverage       *float64  `json:"coverage,omitempty"`        // share of widths inside their interval
-	StatedCoverage *float64  `json:"stated_coverage,omitempty"` // the share that the intervals promised
-	OutOfRange     *float64  `json:"out_of_range,omitempty"`    // share of welds with an input outside the trained range
+	Bias           *float64         `json:"bias,omitempty"` // measured minus predicted
+	BiasInterval   *bounds.Interval `json:"bias_interval,omitempty"`
+	RMSE           *float64         `json:"rmse,omitempty"`
+	MAE            *float64         `json:"mae,omitempty"`
+	Coverage       *float64         `json:"coverage,omitempty"`        // share of widths inside their interval
+	StatedCoverage *float64         `json:"stated_coverage,omitempty"` // the share that the intervals promised
+	OutOfRange     *float64         `json:"out_of_range,omitempty"`    // share of welds with an input outside the trained range
 
 	Drift      []Drift     `json:"drift"`
 	Chart      []Point     `json:"chart"`

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"thinwall/internal/bounds"
 	_ "thinwall/internal/testkit/seeded"
 )
 
@@ -18,7 +19,7 @@ import (
 func measuredAs(widths ...float64) []Weld {
 	welds := make([]Weld, len(widths))
 	for i := range widths {
-		welds[i] = Weld{ID: fmt.Sprint(i), Predicted: 16, Unit: "mm", Interval: &Interval{15.608, 16.392, 0.95}, Measured: &widths[i]}
+		welds[i] = Weld{ID: fmt.Sprint(i), Predicted: 16, Unit: "mm", Interval: &bounds.Interval{Lower: 15.608, Upper: 16.392, Level: 0.95}, Measured: &widths[i]}
 	}
 	return welds
 }
@@ -73,8 +74,8 @@ func TestAShiftAlarmSaysWhenAndWhichWay(t *testing.T) {
 
 func TestCapability(t *testing.T) {
 	welds := measuredAs(16.0, 16.2, 15.8, 16.1, 15.9)
-	both := Limits{new(15.0), new(17.0)}
-	judge := func(limits Limits) *Capability { return assess(welds, Options{Limits: limits}).Capability }
+	both := bounds.Limits{Lower: new(15.0), Upper: new(17.0)}
+	judge := func(limits bounds.Limits) *Capability { return assess(welds, Options{Limits: limits}).Capability }
 
 	c := judge(both)
 	assert.InDelta(t, 1.367, c.Cpk.Value, 5e-4)
@@ -82,19 +83,19 @@ func TestCapability(t *testing.T) {
 	assert.InDelta(t, 0.618, c.Ppk.Interval.Lower, 1e-3)
 	assert.Equal(t, []int{5, 5, 5}, []int{c.N, c.Cpk.N, c.Ppk.N})
 	assert.Contains(t, c.Note, "Only 5")
-	assert.InDelta(t, 2*2.108, judge(Limits{Lower: new(14.0)}).Ppk.Value, 1e-3)
-	assert.InDelta(t, -2.108, judge(Limits{Upper: new(15.0)}).Ppk.Value, 1e-3)
+	assert.InDelta(t, 2*2.108, judge(bounds.Limits{Lower: new(14.0)}).Ppk.Value, 1e-3)
+	assert.InDelta(t, -2.108, judge(bounds.Limits{Upper: new(15.0)}).Ppk.Value, 1e-3)
 
-	assert.Nil(t, judge(Limits{}))
+	assert.Nil(t, judge(bounds.Limits{}))
 	for i := range welds {
-		welds[i].Limits = Limits{new(15.0), new(17.0)}
+		welds[i].Limits = bounds.Limits{Lower: new(15.0), Upper: new(17.0)}
 	}
-	assert.Equal(t, c, judge(Limits{}), "the records' own limits")
-	welds[0].Limits = Limits{}
-	assert.Equal(t, 4, judge(Limits{}).N)
+	assert.Equal(t, c, judge(bounds.Limits{}), "the records' own limits")
+	welds[0].Limits = bounds.Limits{}
+	assert.Equal(t, 4, judge(bounds.Limits{}).N)
 	welds[4].Limits.Upper = nil
-	assert.Nil(t, judge(Limits{}).Cpk)
-	assert.Contains(t, judge(Limits{}).Note, "different limits")
+	assert.Nil(t, judge(bounds.Limits{}).Cpk)
+	assert.Contains(t, judge(bounds.Limits{}).Note, "different limits")
 	assert.Equal(t, c, judge(both), "given limits come first")
 
 	for _, welds = range [][]Weld{measuredAs(), measuredAs(16), measuredAs(16.1, 16.1, 16.1)} {
@@ -176,12 +177,12 @@ func TestAnyFiniteNumbersGiveValidJSON(t *testing.T) {
 		var pairs []Pair
 		for range rapid.IntRange(0, 25).Draw(t, "welds") {
 			welds = append(welds, Weld{
-				Predicted: draw(), Measured: new(draw()), Interval: &Interval{draw(), draw(), draw()},
+				Predicted: draw(), Measured: new(draw()), Interval: &bounds.Interval{Lower: draw(), Upper: draw(), Level: draw()},
 				Inputs: []Input{{Name: "x", Number: draw()}},
 			})
 			pairs = append(pairs, Pair{draw(), draw(), draw()})
 		}
-		options := Options{Inputs: []TrainedInput{{"x", draw(), draw(), draw(), draw()}}, TrainingRows: 1, Sigma: draw(), Limits: Limits{Upper: new(draw())}}
+		options := Options{Inputs: []TrainedInput{{"x", draw(), draw(), draw(), draw()}}, TrainingRows: 1, Sigma: draw(), Limits: bounds.Limits{Upper: new(draw())}}
 		_, err := json.Marshal([]any{assess(welds, options), Compare(pairs)})
 		require.NoError(t, err)
 	})

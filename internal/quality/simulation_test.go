@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"thinwall/internal/bounds"
+
 	"github.com/stretchr/testify/assert"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -81,7 +83,7 @@ func (p *plant) run(welds int) *plant {
 		half := scale * p.residuals.half * p.stated
 		weld := Weld{
 			ID: fmt.Sprint(len(p.welds)), Time: time.Unix(int64(len(p.welds)), 0), Predicted: 16, Unit: "mm",
-			Interval: &Interval{16 - half, 16 + half, 0.95},
+			Interval: &bounds.Interval{Lower: 16 - half, Upper: 16 + half, Level: 0.95},
 			Measured: new(16 + scale*(p.spread*p.residuals.draw(p.random)+p.shift*p.residuals.sd)),
 			Inputs:   make([]Input, p.inputs),
 		}
@@ -246,7 +248,7 @@ func TestSimulatedCapabilityIntervals(t *testing.T) {
 			for i := range widths {
 				widths[i] = 16.2 + 0.2*random.NormFloat64()
 			}
-			c := capability(widths, Limits{new(15.0), new(17.0)})
+			c := capability(widths, bounds.Limits{Lower: new(15.0), Upper: new(17.0)})
 			const truth = 0.8 / (3 * 0.2)
 			cpk += indicator(c.Cpk.Interval.Lower < truth && truth < c.Cpk.Interval.Upper) / float64(runs)
 			ppk += indicator(c.Ppk.Interval.Lower < truth && truth < c.Ppk.Interval.Upper) / float64(runs)

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"math"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/jsonscan"
 	"thinwall/internal/models/weld"
 )
 
 // Goal decodes a request for advice, with the limits to judge the advised settings by.
-func (b *Body) Goal(schema Schema) (goal weld.Goal, limits weld.Limits, err error) {
+func (b *Body) Goal(schema Schema) (goal weld.Goal, limits bounds.Limits, err error) {
 	const example = `{"width":17,"fixed":{…},"current":{…}}`
 	text, err := b.json(example, nil)
 	if err != nil {

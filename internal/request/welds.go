@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/intake"
 	"thinwall/internal/jsonscan"
@@ -18,7 +19,7 @@ import (
 type Weld struct {
 	Inputs   []float64 // in the model's order
 	ID       string
-	Limits   weld.Limits
+	Limits   bounds.Limits
 	Problems []fault.Detail
 }
 
@@ -45,7 +46,7 @@ type WeldList struct {
 
 type label struct {
 	id     string
-	limits weld.Limits
+	limits bounds.Limits
 }
 
 // Welds decodes one weld or an array of them. A bad weld is no error here; it has Problems.
@@ -202,7 +203,7 @@ func checkWeldID(id string) []fault.Detail {
 	return nil
 }
 
-func (d *decoder) readLimits() (limits weld.Limits) {
+func (d *decoder) readLimits() (limits bounds.Limits) {
 	if !d.AtObject() {
 		if value := d.Value(); value.Kind != jsonscan.Null {
 			d.problem("wrong_type", "limits", value.Text, `must be an object such as {"lower":15,"upper":17}`)
@@ -223,7 +224,7 @@ func (d *decoder) readLimits() (limits weld.Limits) {
 	return limits
 }
 
-func checkLimits(limits weld.Limits) []fault.Detail {
+func checkLimits(limits bounds.Limits) []fault.Detail {
 	if err := limits.Validate(); err != nil {
 		return []fault.Detail{{Code: "invalid_limits", Field: "limits", Message: fault.As(err).Message}}
 	}
@@ -259,7 +260,7 @@ func (t *WeldTable) At(i int) Weld {
 	}
 	if len(read.Problems) == 0 {
 		lower, upper := t.batch.Limits(i)
-		read.Limits = weld.Limits{Lower: unlessNaN(lower), Upper: unlessNaN(upper)}
+		read.Limits = bounds.Limits{Lower: unlessNaN(lower), Upper: unlessNaN(upper)}
 		read.Problems = checkLimits(read.Limits)
 	}
 	if len(read.Problems) == 0 {

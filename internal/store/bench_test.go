@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/quality"
 )
 
@@ -21,7 +22,7 @@ func benchPrediction(n int) Prediction {
 	for i := range p.Inputs {
 		p.Inputs[i] = Input{Name: "welding_input_" + string(rune('a'+i)), Number: float64(rand.IntN(10000)) / 100}
 	}
-	p.Limits, p.Verdict = quality.Limits{Lower: new(15.0), Upper: new(17.0)}, "inside"
+	p.Limits, p.Verdict = bounds.Limits{Lower: new(15.0), Upper: new(17.0)}, "inside"
 	return p
 }
 

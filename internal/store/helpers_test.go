@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
-	"thinwall/internal/quality"
 	"thinwall/internal/testkit"
 )
 
@@ -50,7 +50,7 @@ func prediction(n int) Prediction {
 	return Prediction{
 		WeldID: serial(n), Model: "seam", Version: 1, Time: epoch.Add(time.Duration(n) * time.Second),
 		Inputs: Inputs{{Name: "current", Number: 246.5}, {Name: "gas", Level: "argon"}},
-		Width:  16.25, Unit: "mm", Interval: &quality.Interval{Lower: 16, Upper: 16.5, Level: 0.95},
+		Width:  16.25, Unit: "mm", Interval: &bounds.Interval{Lower: 16, Upper: 16.5, Level: 0.95},
 		Warnings: []fault.Warning{},
 	}
 }

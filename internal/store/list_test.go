@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/quality"
 	_ "thinwall/internal/testkit/seeded"
@@ -59,7 +60,7 @@ func (l *ledger) step(t *testing.T, s *Store, random *rand.Rand) {
 		batch[i] = prediction(random.IntN(10))
 		batch[i].WeldID, batch[i].Model, batch[i].Version = serial(random.IntN(30)), pick(random, "seam", "root"), 1+random.IntN(2)
 		batch[i].Inputs[0].Number, batch[i].OutOfRange = random.Float64(), pick(random, true, false)
-		batch[i].Limits = quality.Limits{Lower: pick(random, nil, new(15.0)), Upper: pick(random, nil, new(17.0))}
+		batch[i].Limits = bounds.Limits{Lower: pick(random, nil, new(15.0)), Upper: pick(random, nil, new(17.0))}
 	}
 	record(t, s, batch...)
 	l.predictions = append(l.predictions, batch...)

@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/number"
-	"thinwall/internal/quality"
 )
 
 // The parts of a prediction's state column.
@@ -23,18 +23,18 @@ const (
 
 // Prediction is an answer that was given for a weld.
 type Prediction struct {
-	WeldID     string            `json:"weld_id"`
-	Model      string            `json:"model"`
-	Version    int               `json:"version"`
-	Time       time.Time         `json:"time"` // kept to the microsecond; zero means when it is stored
-	Inputs     Inputs            `json:"inputs"`
-	Width      float64           `json:"width"`
-	Unit       string            `json:"unit,omitempty"`
-	Interval   *quality.Interval `json:"interval,omitempty"`
-	Limits     quality.Limits    `json:"limits,omitzero"`
-	Verdict    string            `json:"verdict,omitempty"`
-	Warnings   []fault.Warning   `json:"warnings"`
-	OutOfRange bool              `json:"out_of_range"`
+	WeldID     string           `json:"weld_id"`
+	Model      string           `json:"model"`
+	Version    int              `json:"version"`
+	Time       time.Time        `json:"time"` // kept to the microsecond; zero means when it is stored
+	Inputs     Inputs           `json:"inputs"`
+	Width      float64          `json:"width"`
+	Unit       string           `json:"unit,omitempty"`
+	Interval   *bounds.Interval `json:"interval,omitempty"`
+	Limits     bounds.Limits    `json:"limits,omitzero"`
+	Verdict    string           `json:"verdict,omitempty"`
+	Warnings   []fault.Warning  `json:"warnings"`
+	OutOfRange bool             `json:"out_of_range"`
 }
 
 // predictionColumns are in the order of encodedPrediction.values, then of what a transaction adds.

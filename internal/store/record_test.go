@@ -18,8 +18,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
-	"thinwall/internal/quality"
 )
 
 func TestRecordsSurviveReopening(t *testing.T) {
@@ -27,7 +27,7 @@ func TestRecordsSurviveReopening(t *testing.T) {
 		full := prediction(1)
 		full.WeldID = `Naht "7"/ä?$1`
 		full.Inputs = Inputs{{Name: "z", Number: 0.1 + 0.2}, {Name: "Stärke \"a\"", Number: -1e-300}, {Name: "gas", Level: "12"}}
-		full.Limits, full.Verdict, full.OutOfRange = quality.Limits{Upper: new(17.0)}, "inside", true
+		full.Limits, full.Verdict, full.OutOfRange = bounds.Limits{Upper: new(17.0)}, "inside", true
 		full.Warnings = []fault.Warning{{Code: "out_of_range", Input: "z", Message: "too high"}}
 		bare := prediction(2)
 		bare.Interval, bare.Unit, bare.Width = nil, "", 16

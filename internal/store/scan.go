@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
-	"thinwall/internal/quality"
 )
 
 // Record is a stored prediction with its weld's current measurement.
@@ -62,11 +62,11 @@ func (c *optionalColumns) targets() []any {
 	return []any{&c.lower, &c.upper, &c.level, &c.limitLower, &c.limitUpper}
 }
 
-func (c *optionalColumns) decode() (interval *quality.Interval, limits quality.Limits) {
+func (c *optionalColumns) decode() (interval *bounds.Interval, limits bounds.Limits) {
 	if c.level.Valid {
-		interval = &quality.Interval{Lower: c.lower.Float64, Upper: c.upper.Float64, Level: c.level.Float64}
+		interval = &bounds.Interval{Lower: c.lower.Float64, Upper: c.upper.Float64, Level: c.level.Float64}
 	}
-	return interval, quality.Limits{Lower: optional(c.limitLower), Upper: optional(c.limitUpper)}
+	return interval, bounds.Limits{Lower: optional(c.limitLower), Upper: optional(c.limitUpper)}
 }
 
 func optional(column sql.NullFloat64) *float64 {

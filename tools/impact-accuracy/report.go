@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/models/impact"
 	"thinwall/internal/parallel"
@@ -25,7 +26,7 @@ var (
 // outcome is an answer in the truth's frame, or a refusal.
 type outcome struct {
 	values    [5]float64
-	intervals [5]impact.Interval
+	intervals [5]bounds.Interval
 	mismatch  float64
 	refusal   *fault.Error
 }

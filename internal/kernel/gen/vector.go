@@ -57,10 +57,8 @@ func (p *precision) operations() []operation {
 		}},
 		{"Scale", unroll, func(x batch, _ operands) { update(p.mul, p.coefficient("a"), x) }},
 		{"Mul", unroll, func(x batch, more operands) { combine(p.mul, more.y(), x) }},
-		{"Exp", unroll, func(x batch, _ operands) { p.exp(x) }},
 		{"Sigmoid", unroll, func(x batch, _ operands) { p.sigmoid(x) }},
 		{"Tanh", unroll, func(x batch, _ operands) { p.tanh(x) }},
-		{"Sqrt", unroll, func(x batch, _ operands) { p.squareRoot(x) }},
 		{"AddMatern", unroll - 1, p.addMatern}, // it needs a register more for each vector
 		{"Standardise", unroll - 1, func(x batch, more operands) {
 			combine(p.sub, more.y(), x)
@@ -122,12 +120,6 @@ func (p *precision) coefficient(param string) reg.VecVirtual {
 func update(op instruction, by operand.Op, x batch) {
 	for _, v := range x {
 		op(by, v, v)
-	}
-}
-
-func (p *precision) squareRoot(x batch) {
-	for _, v := range x {
-		p.sqrt(v, v)
 	}
 }
 

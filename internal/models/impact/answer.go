@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/plate"
 	"thinwall/internal/scan"
@@ -36,15 +37,15 @@ func (q Query) Validate() error {
 
 // Answer is an identified impact, in the plate's frame that Transform leads to.
 type Answer struct {
-	Position    Position            `json:"position"`
-	Velocity    Velocity            `json:"velocity"`
-	Intervals   PerOutput[Interval] `json:"intervals"`
-	Fit         Fit                 `json:"fit"`
-	Assumptions Assumptions         `json:"assumptions"`
-	Transform   *scan.Transform     `json:"transform,omitempty"` // nil for coefficients, as is Scan
-	Scan        *scan.Summary       `json:"scan,omitempty"`
-	HeightMap   *HeightMap          `json:"height_map,omitempty"`
-	Warnings    []fault.Warning     `json:"warnings"`
+	Position    Position                   `json:"position"`
+	Velocity    Velocity                   `json:"velocity"`
+	Intervals   PerOutput[bounds.Interval] `json:"intervals"`
+	Fit         Fit                        `json:"fit"`
+	Assumptions Assumptions                `json:"assumptions"`
+	Transform   *scan.Transform            `json:"transform,omitempty"` // nil for coefficients, as is Scan
+	Scan        *scan.Summary              `json:"scan,omitempty"`
+	HeightMap   *HeightMap                 `json:"height_map,omitempty"`
+	Warnings    []fault.Warning            `json:"warnings"`
 }
 
 // Position is where the ball first touched, in mm from the plate's centre.
@@ -58,13 +59,6 @@ type Velocity struct {
 	VX float64 `json:"vx"`
 	VY float64 `json:"vy"`
 	VZ float64 `json:"vz"`
-}
-
-// Interval holds the truth with probability Level.
-type Interval struct {
-	Lower float64 `json:"lower"`
-	Upper float64 `json:"upper"`
-	Level float64 `json:"level"`
 }
 
 // Fit says how well the shape is described, and how well the answer explains it.

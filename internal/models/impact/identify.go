@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"thinwall/internal/bounds"
 	"thinwall/internal/fault"
 	"thinwall/internal/plate"
 	"thinwall/internal/scan"
@@ -209,9 +210,9 @@ func (m *Model) scanError(r reading, registration *scan.Registration) (spread ve
 
 // bound sets intervals that hold the impact at every possible friction.
 func (m *Model) bound(r reading, scanError vector, level float64, answer *Answer) {
-	var intervals [outputs]Interval
+	var intervals [outputs]bounds.Interval
 	for k := range intervals {
-		intervals[k] = Interval{math.Inf(1), math.Inf(-1), level}
+		intervals[k] = bounds.Interval{Lower: math.Inf(1), Upper: math.Inf(-1), Level: level}
 	}
 	half := m.halfWidths(r.impact, r.mismatch, scanError, level)
 	for _, impact := range r.all {

@@ -3,24 +3,17 @@ package weld
 import (
 	"math"
 
-	"thinwall/internal/fault"
+	"thinwall/internal/bounds"
 	"thinwall/internal/models/elm"
 )
 
 // batchRows is how many rows go through a network at once: few enough to stay in cache.
 const batchRows = 32
 
-// Interval holds a new measurement with probability Level.
-type Interval struct {
-	Lower float64 `json:"lower"`
-	Upper float64 `json:"upper"`
-	Level float64 `json:"level"`
-}
-
 // Prediction is the answer for one weld.
 type Prediction struct {
-	Width    float64  `json:"width"`
-	Interval Interval `json:"interval"`
+	Width    float64         `json:"width"`
+	Interval bounds.Interval `json:"interval"`
 }
 
 // answerer runs rows through a network.
@@ -104,62 +97,11 @@ func (m *Model) Assess(x []float64, level float64, out []Prediction, usual []boo
 			out[from+i] = Prediction{Width: width}
 			if spreads != nil {
 				half := max(factor*spreads[i], least)
-				out[from+i].Interval = Interval{Lower: max(width-half, min(a.floor, 0)), Upper: width + half, Level: level}
+				out[from+i].Interval = bounds.Interval{Lower: max(width-half, min(a.floor, 0)), Upper: width + half, Level: level}
 			}
 			if usual != nil {
 				usual[from+i] = unusual&only(i) == 0
 			}
 		}
-	}
-}
-
-// Verdict says where a weld lies against its limits.
-type Verdict string
-
-// The verdicts. Uncertain means that the interval crosses a limit.
-const (
-	Inside    Verdict = "inside"
-	Outside   Verdict = "outside"
-	Uncertain Verdict = "uncertain"
-)
-
-// Limits are a weld's tolerances. Either may be absent.
-type Limits struct {
-	Lower *float64 `json:"lower,omitempty"`
-	Upper *float64 `json:"upper,omitempty"`
-}
-
-func (l Limits) bounds() (lower, upper float64) {
-	lower, upper = math.Inf(-1), math.Inf(1)
-	if l.Lower != nil {
-		lower = *l.Lower
-	}
-	if l.Upper != nil {
-		upper = *l.Upper
-	}
-	return lower, upper
-}
-
-// Validate refuses limits that no width can meet.
-func (l Limits) Validate() error {
-	if lower, upper := l.bounds(); !(lower <= upper) {
-		return fault.New(fault.Invalid, "invalid_limits", "The lower limit %g is above the upper limit %g.", lower, upper).
-			With(fault.Detail{Field: "limits", Message: "lower must not be above upper"})
-	}
-	return nil
-}
-
-// Judge compares a whole interval with the limits. With no limits the verdict is empty.
-func Judge(interval Interval, limits Limits) Verdict {
-	lower, upper := limits.bounds()
-	switch {
-	case limits.Lower == nil && limits.Upper == nil:
-		return ""
-	case interval.Lower >= lower && interval.Upper <= upper:
-		return Inside
-	case interval.Upper < lower || interval.Lower > upper:
-		return Outside
-	default:
-		return Uncertain
 	}
 }
