@@ -43,7 +43,8 @@ func timeStarts(l *lab) error {
 		l.report.row(c.name, c.title, wall.String(), cpu.String(), digits(median(atStart))+" MB", digits(median(afterLoad))+" MB")
 		if c.name == "first" {
 			l.report.atMost("First answer of the demo in a new folder, ms", median(wall).Seconds()*1000, 100)
-			l.report.atMost("Resident memory with the demo models, after load, MB", median(afterLoad), 40)
+			l.report.atMost("Resident memory with the demo models, MB", median(atStart), 40)
+			l.report.atMost("The same after load, MB", median(afterLoad), 40)
 		}
 	}
 	return nil
