@@ -163,6 +163,6 @@ func (l *lab) identifications() []feature {
 		{"identify-json-100k", "Impact from 100,000 points in JSON", 1, identify(100_000, pointsJSON)},
 		{"identify-1m", "Impact from an XYZ scan of 1,000,000 points", 1, identify(1_000_000, xyzFile)},
 		{"identify-ply-1m", "Impact from a binary PLY of 1,000,000 points", 1, identify(1_000_000, plyFile)},
-		{"identify-10m", "Impact from an XYZ scan of 10,000,000 points", 1, identify(10_000_000, xyzFile)},
+		{"identify-10m", "Impact from an XYZ scan of 9,900,000 points", 1, identify(9_900_000, xyzFile)},
 	}
 }

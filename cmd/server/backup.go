@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"thinwall/internal/app"
 	"thinwall/internal/atomicfile"
 	"thinwall/internal/registry"
@@ -15,13 +17,27 @@ import (
 )
 
 type backupCommand struct {
-	Target string `arg:"" type:"path" help:"A folder that does not exist yet. It becomes a data folder."`
 	app.Folders
-	Database string `env:"THINWALL_DATABASE" placeholder:"URL" help:"With a postgres:// URL, only the registry is copied: run pg_dump first."`
+	Target, Database string
 }
 
-// Run fills a folder beside the target and renames it, so that a backup that exists is whole.
-func (c *backupCommand) Run(ctx context.Context) error {
+func newBackup() *cobra.Command {
+	var c backupCommand
+	command := newCommand("backup NEW-FOLDER", "Copy the database and the registry into a new data folder, also while the server runs.",
+		func(ctx context.Context, args []string) (err error) {
+			if c.Target, err = filepath.Abs(args[0]); err != nil {
+				return err
+			}
+			return c.run(ctx)
+		})
+	folderFlags(command.Flags(), &c.Folders)
+	command.Flags().StringVar(&c.Database, "database", "", "With a postgres:// `URL`, only the registry is copied: run pg_dump first.")
+	alsoFromEnvironment(command.Flags())
+	return command
+}
+
+// run fills a folder beside the target and renames it, so that a backup that exists is whole.
+func (c *backupCommand) run(ctx context.Context) error {
 	if _, err := os.Lstat(c.Target); err == nil {
 		return fmt.Errorf("%s exists; give each backup a new folder", c.Target)
 	}

@@ -1,20 +1,29 @@
 package main
 
 import (
+	"context"
 	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
 	"time"
+
+	"github.com/spf13/cobra"
+
+	"thinwall/internal/app"
 )
 
-// healthcheckCommand is for images that hold no curl. It reads the server's own environment.
-type healthcheckCommand struct {
-	Listen  string `env:"THINWALL_LISTEN" default:"127.0.0.1:8080" help:"The address that the server listens on."`
-	TLSCert string `env:"THINWALL_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"If set, the server speaks HTTPS."`
+// newHealthcheck is for images that hold no curl. It reads the server's own environment.
+func newHealthcheck() *cobra.Command {
+	c := app.DefaultConfig()
+	command := newCommand("healthcheck", "Exit with 0 if the server on this machine is alive.", func(context.Context, []string) error { return checkHealth(c) })
+	command.Flags().StringVar(&c.Listen, "listen", c.Listen, "The `address` that the server listens on.")
+	command.Flags().StringVar(&c.TLSCert, "tls-cert", "", "With any `file` here, the server speaks HTTPS.")
+	alsoFromEnvironment(command.Flags())
+	return command
 }
 
-func (c *healthcheckCommand) Run() error {
+func checkHealth(c app.Config) error {
 	host, port, err := net.SplitHostPort(c.Listen)
 	if err != nil {
 		return err

@@ -3,56 +3,58 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
-	"github.com/alecthomas/kong"
-
-	"thinwall/internal/app"
+	"github.com/spf13/cobra"
 )
 
 // version is stamped by `make dist`.
 var version = "dev"
 
-type commands struct {
-	Serve       serveCommand       `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
-	Train       trainCommand       `cmd:"" help:"Train a model into the registry."`
-	Simulate    simulateCommand    `cmd:"" help:"Simulate one impact or a campaign, or write an input deck for another solver."`
-	Backup      backupCommand      `cmd:"" help:"Copy the database and the registry into a new folder, also while the server runs."`
-	Healthcheck healthcheckCommand `cmd:"" help:"Exit with 0 if the server on this machine is alive."`
-	Version     kong.VersionFlag   `help:"Print the version."`
-}
-
 func main() {
-	runtime.MemProfileRate = 0 // nothing reads the samples, whose table would grow to over a megabyte
+	runtime.MemProfileRate = 0   // nothing reads the samples, whose table would grow to over a megabyte
+	cobra.MousetrapHelpText = "" // a double click on Windows may start the server
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal kills at once
-	parser := newParser(ctx, new(commands))
-	command, err := parser.Parse(os.Args[1:])
-	if err == nil {
-		err = command.Run()
+	if err := newProgram().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "thinwall: error:", err)
+		os.Exit(1)
 	}
-	parser.FatalIfErrorf(err)
 }
 
-func newParser(ctx context.Context, into *commands) *kong.Kong {
-	return kong.Must(into, kong.Name("thinwall"), kong.Description("Predicts weld width, and identifies an impact from its dent."),
-		kong.Vars{"version": version}, kong.BindTo(ctx, (*context.Context)(nil)))
+// newProgram serves unless it is given another command.
+func newProgram() *cobra.Command {
+	program := newServe()
+	program.Use, program.Short = "thinwall", "Predicts weld width, and identifies an impact from its dent."
+	program.Args = nil // so that a misspelt command gets a suggestion
+	program.SilenceErrors, program.SilenceUsage = true, true
+	program.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return readEnvironment(command.Flags()) }
+	program.AddCommand(newServe(), newTrain(), newSimulate(), newBackup(), newHealthcheck())
+	program.PersistentFlags().BoolFunc("version", "Print the version.", func(string) error {
+		fmt.Println(version)
+		os.Exit(0)
+		return nil
+	})
+	return program
 }
 
-type serveCommand struct{ app.Config }
-
-func (c *serveCommand) Run(ctx context.Context) error {
-	log, flush, err := app.NewLogger(os.Stderr, c.LogLevel)
-	if err != nil {
-		return err
+// newCommand takes one argument for each word that follows the name in use.
+func newCommand(use, summary string, run func(ctx context.Context, args []string) error) *cobra.Command {
+	command := &cobra.Command{
+		Use: use, Short: summary,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) != strings.Count(use, " ") {
+				return fmt.Errorf("the usage is %q, but the arguments are %q", command.UseLine(), args)
+			}
+			return nil
+		},
+		RunE: func(command *cobra.Command, args []string) error { return run(command.Context(), args) },
 	}
-	defer flush()
-	server, err := app.New(ctx, c.Config, version, log)
-	if err != nil {
-		return err
-	}
-	return server.Run(ctx)
+	command.Flags().SortFlags = false
+	return command
 }

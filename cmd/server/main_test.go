@@ -2,25 +2,24 @@ package main
 
 import (
 	"archive/zip"
-	"context"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/require"
 
+	"thinwall/internal/app"
 	"thinwall/internal/apptest"
 )
 
 // run is the program, from its arguments on.
 func run(t *testing.T, args ...string) error {
-	command, err := newParser(t.Context(), new(commands)).Parse(args)
-	if err != nil {
-		return err
-	}
-	return command.Run()
+	program := newProgram()
+	program.SetArgs(args)
+	return program.ExecuteContext(t.Context())
 }
 
 func write(t *testing.T, name, content string) string {
@@ -29,16 +28,29 @@ func write(t *testing.T, name, content string) string {
 	return path
 }
 
-func TestEveryFlagOfServeReadsTheEnvironment(t *testing.T) {
-	t.Setenv("THINWALL_DATA_DIR", "from-the-environment")
-	var parsed commands
-	command, err := newParser(context.Background(), &parsed).Parse([]string{"--demo"})
-	require.NoError(t, err)
-	require.Equal(t, "from-the-environment", parsed.Serve.DataDir)
-	require.Equal(t, "127.0.0.1:8080", parsed.Serve.Listen)
-	require.GreaterOrEqual(t, len(command.Selected().Flags), reflect.TypeOf(parsed.Serve.Config).NumField())
-	for _, flag := range command.Selected().Flags {
-		require.Equal(t, []string{"THINWALL_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))}, flag.Envs)
+func TestEveryFlagOfServeReadsTheEnvironmentAndWinsOverIt(t *testing.T) {
+	for name, value := range map[string]string{"DATA_DIR": "from-the-environment", "DEMO": "yes", "MAX_JOBS": "5", "ADMIN_TOKEN": "hush", "JOB_LEASE": "1m"} {
+		t.Setenv("THINWALL_"+name, value)
+	}
+	flags, got, want := pflag.NewFlagSet("", pflag.ContinueOnError), app.DefaultConfig(), app.DefaultConfig()
+	serveFlags(flags, &got)
+	require.NoError(t, flags.Parse([]string{"--max-jobs", "7"}))
+	require.NoError(t, readEnvironment(flags))
+	want.DataDir, want.Demo, want.MaxJobs, want.AdminToken, want.JobLease = "from-the-environment", true, 7, "hush", time.Minute
+	require.Equal(t, want, got)
+	require.NotContains(t, flags.FlagUsages(), "hush")
+	flags.VisitAll(func(flag *pflag.Flag) { require.Contains(t, flag.Usage, "$THINWALL_") })
+
+	t.Setenv("THINWALL_ROLE", "idle")
+	require.ErrorContains(t, run(t, "--demo"), "THINWALL_ROLE")
+}
+
+func TestAWrongCommandLineNamesItsFault(t *testing.T) {
+	for line, want := range map[string]string{
+		"simulte": "simulate", "--listn x": "--listn", "serve now": "now", "train": "weld-width", "train impact": "impact FILE",
+		"train weld-width a.csv --promote if-better": "never, always", "simulate --case 1 --impact 1,2,3,4,5": "case",
+	} {
+		require.ErrorContains(t, run(t, strings.Fields(line)...), want, line)
 	}
 }
 

@@ -8,7 +8,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+
+	"github.com/spf13/cobra"
 
 	"thinwall/internal/atomicfile"
 	"thinwall/internal/campaign"
@@ -18,22 +21,45 @@ import (
 )
 
 type simulateCommand struct {
-	Setup string `placeholder:"FILE" help:"The plate, ball, mesh and ranges, in YAML or JSON (default: 120 x 60 x 1 mm 7075-T651, 10 mm steel ball)."`
-	Out   string `placeholder:"PATH" help:"One impact: a CSV file (default: shape.csv). A deck: its file (default: impact.inp). A campaign: a folder (default: campaign), or NAME.zip beside the folder NAME."`
+	Setup, Out string
 
-	Impact   []float64 `group:"One impact" xor:"what" placeholder:"X,Y,VX,VY,VZ" help:"First touch in mm, and velocity in m/s. With a negative X, write --impact=-5,…"`
-	Friction float64   `group:"One impact" default:"0.2" help:"Coulomb's coefficient for --impact."`
-	Case     *int      `group:"One impact" xor:"what" placeholder:"N" help:"Take case N, from 0, of the campaign that --design and --seed describe."`
-	Deck     string    `group:"One impact" placeholder:"SOLVER" help:"Write an input deck for abaqus or calculix, and do not simulate."`
-	Duration float64   `group:"One impact" placeholder:"MICROSECONDS" help:"The deck's time span (default: long enough for the whole impact)."`
+	Impact             []float64
+	Case               *int
+	Deck               string
+	Friction, Duration float64
 
-	Design  string `group:"A campaign" default:"space-filling" enum:"space-filling,grid" help:"space-filling or grid."`
-	Cases   int    `group:"A campaign" help:"How many cases (default: 729)."`
-	Seed    uint64 `group:"A campaign" default:"1" help:"One seed gives one data set."`
-	Workers int    `group:"A campaign" help:"Cores to use (default: all)."`
+	Design         string
+	Cases, Workers int
+	Seed           uint64
 }
 
-func (c *simulateCommand) Run(ctx context.Context) error {
+func newSimulate() *cobra.Command {
+	var c simulateCommand
+	command := newCommand("simulate", "Simulate one impact or a campaign, or write an input deck for another solver.",
+		func(ctx context.Context, _ []string) error { return c.run(ctx) })
+	flags := command.Flags()
+	flags.StringVar(&c.Setup, "setup", "", "A YAML or JSON `file` with the plate, ball, mesh and ranges (default: 120 x 60 x 1 mm 7075-T651, 10 mm steel ball).")
+	flags.StringVar(&c.Out, "out", "", "The `path` of one impact's CSV file (default: shape.csv), of a deck (impact.inp), or of a campaign's folder (campaign). NAME.zip goes beside the folder NAME.")
+
+	flags.Float64SliceVar(&c.Impact, "impact", nil, "One impact, as `X,Y,VX,VY,VZ`: its first touch in mm, and its velocity in m/s.")
+	flags.Float64Var(&c.Friction, "friction", 0.2, "Coulomb's coefficient for --impact.")
+	flags.Func("case", "One impact: case `N`, from 0, of the campaign that --design and --seed describe.", func(text string) error {
+		number, err := strconv.Atoi(text)
+		c.Case = &number
+		return err
+	})
+	command.MarkFlagsMutuallyExclusive("impact", "case")
+	flags.StringVar(&c.Deck, "deck", "", "Write one impact's input deck for a `solver`, abaqus or calculix, and do not simulate.")
+	flags.Float64Var(&c.Duration, "duration", 0, "The deck's time span in `microseconds` (default: long enough for the whole impact).")
+
+	flags.Var(oneOf(&c.Design, "space-filling", "grid"), "design", "A campaign's `design`: space-filling or grid.")
+	flags.IntVar(&c.Cases, "cases", 0, "A campaign's size (default: 729).")
+	flags.Uint64Var(&c.Seed, "seed", training.DefaultSeed, "One seed gives one campaign.")
+	flags.IntVar(&c.Workers, "workers", 0, "Cores for a campaign (default: all).")
+	return command
+}
+
+func (c *simulateCommand) run(ctx context.Context) error {
 	plan, err := training.Simulation{Design: campaign.Design(c.Design), Cases: c.Cases, Seed: c.Seed}.Plan(c.Setup, false)
 	switch {
 	case err != nil:

@@ -77,6 +77,7 @@ func (a *App) assemble(ctx context.Context, tokens handlers.Tokens, version stri
 	if err != nil {
 		return err
 	}
+	debug.FreeOSMemory() // starting leaves more garbage than the models take
 	return a.listen()
 }
 
@@ -131,8 +132,7 @@ func (a *App) Run(ctx context.Context) error {
 	}
 	a.log.Info("listening", zap.String("url", a.URL()), zap.String("registry", a.config.RegistryDir()),
 		zap.String("database", string(a.store.Dialect())), zap.String("role", a.config.Role), zap.Int("models", len(a.registry.Models())))
-	_ = a.log.Sync()     // whoever started us may be waiting for that line
-	debug.FreeOSMemory() // starting leaves more garbage than the models take
+	_ = a.log.Sync() // whoever started us may be waiting for that line
 	// The store closes last: requests and jobs write to it until they end.
 	return errors.Join(parts.Wait(), a.store.Close())
 }

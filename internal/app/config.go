@@ -13,11 +13,8 @@ import (
 	"thinwall/internal/handlers"
 )
 
-// Folders says where models and records are kept. Its tags make it flags.
-type Folders struct {
-	DataDir  string `env:"THINWALL_DATA_DIR" placeholder:"DIR" help:"Folder of the SQLite database and the registry (default: ./data, or ./data-demo with --demo)."`
-	Registry string `env:"THINWALL_REGISTRY" placeholder:"DIR" help:"Folder of the models (default: DATA-DIR/registry)."`
-}
+// Folders says where models and records are kept. Empty means the default.
+type Folders struct{ DataDir, Registry string }
 
 // RegistryDir applies the defaults.
 func (f Folders) RegistryDir() string {
@@ -31,26 +28,22 @@ const (
 	RoleWork  = "work"
 )
 
-// Config holds the server's settings. Its tags make it the flags of `thinwall serve`, and give the defaults.
+// Config holds the server's settings, which the flags of `thinwall serve` describe.
 type Config struct {
-	Listen string `env:"THINWALL_LISTEN" default:"127.0.0.1:8080" help:"Address to listen on. Beyond loopback, a token is required."`
 	Folders
-	Database string `env:"THINWALL_DATABASE" placeholder:"URL" help:"A postgres:// URL, for several replicas (default: SQLite in DATA-DIR)."`
-	Demo     bool   `env:"THINWALL_DEMO" help:"Put the example models into the registry."`
-	Role     string `env:"THINWALL_ROLE" default:"all" enum:"all,serve,work" help:"What this replica does: all, serve (no jobs) or work (jobs, probes and metrics only)."`
+	Listen, Database, Role, LogLevel string
+	Demo                             bool
 
-	Token          string `env:"THINWALL_TOKEN" help:"Token that predicts, reads and reports measurements."`
-	TokenFile      string `env:"THINWALL_TOKEN_FILE" placeholder:"FILE" help:"Read --token from a file."`
-	AdminToken     string `env:"THINWALL_ADMIN_TOKEN" help:"Token that also trains, promotes and deletes."`
-	AdminTokenFile string `env:"THINWALL_ADMIN_TOKEN_FILE" placeholder:"FILE" help:"Read --admin-token from a file."`
-	TLSCert        string `env:"THINWALL_TLS_CERT" name:"tls-cert" placeholder:"FILE" help:"PEM certificate chain; turns on HTTPS."`
-	TLSKey         string `env:"THINWALL_TLS_KEY" name:"tls-key" placeholder:"FILE" help:"PEM key of that certificate."`
+	Token, TokenFile, AdminToken, AdminTokenFile string
+	TLSCert, TLSKey                              string
 
-	MaxJobs    int           `env:"THINWALL_MAX_JOBS" default:"32" help:"Most jobs queued or running."`
-	MaxHeavy   int           `env:"THINWALL_MAX_HEAVY" default:"4" help:"Most large uploads, tables and scans in progress."`
-	JobLease   time.Duration `env:"THINWALL_JOB_LEASE" default:"20s" help:"How long a worker may be silent before another takes its job. Give every replica the same."`
-	DrainDelay time.Duration `env:"THINWALL_DRAIN_DELAY" default:"0s" help:"How long to go on accepting connections after /readyz has begun to fail."`
-	LogLevel   string        `env:"THINWALL_LOG_LEVEL" default:"info" enum:"debug,info,warn,error" help:"debug, info (a line for each request but probes and scrapes), warn or error."`
+	MaxJobs, MaxHeavy    int
+	JobLease, DrainDelay time.Duration
+}
+
+// DefaultConfig gives the settings of a server that is started with no flags.
+func DefaultConfig() Config {
+	return Config{Listen: "127.0.0.1:8080", Role: RoleAll, LogLevel: "info", MaxJobs: 32, MaxHeavy: 4, JobLease: 20 * time.Second}
 }
 
 func (c *Config) resolve() (handlers.Tokens, error) {

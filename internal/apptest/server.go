@@ -7,7 +7,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/require"
 
 	"thinwall/internal/app"
@@ -26,8 +25,7 @@ type Server struct {
 // Config is the default settings, on a free port and a folder of the test's own.
 func Config(t testing.TB) app.Config {
 	t.Helper()
-	var config app.Config
-	require.NoError(t, kong.ApplyDefaults(&config))
+	config := app.DefaultConfig()
 	config.Listen, config.DataDir = "127.0.0.1:0", t.TempDir()
 	return config
 }

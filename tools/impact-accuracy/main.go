@@ -7,14 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/alecthomas/kong"
+	"github.com/spf13/pflag"
 
 	"thinwall/internal/models/impact"
 	"thinwall/internal/registry"
@@ -22,22 +22,25 @@ import (
 )
 
 type command struct {
-	Model     []string `help:"A version's folder or model.json. Default, without --train: the example model."`
-	Train     string   `help:"Train on this campaign, with default options and so equal budgets."`
-	Methods   []string `help:"The methods to train." default:"auto,paper,bp"`
-	Test      []string `help:"Campaigns of fresh impacts to test on."`
-	Data      string   `help:"Folder of the reference data." default:"../shared/data"`
-	Reference bool     `help:"Test on the other solvers' plates." default:"true" negatable:""`
+	Model, Methods, Test []string
+	Train, Data          string
+	Reference            bool
 }
 
 const exampleModel = "internal/demo/models/impact/1"
 
 func main() {
 	var c command
-	parsed := kong.Parse(&c)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	parsed.FatalIfErrorf(c.run(ctx, os.Stdout))
+	pflag.StringSliceVar(&c.Model, "model", nil, "A version's folder or model.json. Default, without --train: the example model.")
+	pflag.StringVar(&c.Train, "train", "", "Train on this campaign, with default options and so equal budgets.")
+	pflag.StringSliceVar(&c.Methods, "methods", []string{"auto", "paper", "bp"}, "The methods to train.")
+	pflag.StringSliceVar(&c.Test, "test", nil, "Campaigns of fresh impacts to test on.")
+	pflag.StringVar(&c.Data, "data", "../shared/data", "Folder of the reference data.")
+	pflag.BoolVar(&c.Reference, "reference", true, "Test on the other solvers' plates.")
+	pflag.Parse()
+	if err := c.run(context.Background(), os.Stdout); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func (c command) run(ctx context.Context, w io.Writer) error {

@@ -4,27 +4,33 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"log"
 	"os"
-	"os/signal"
 
-	"github.com/alecthomas/kong"
+	"github.com/spf13/pflag"
 )
 
 type command struct {
-	Parts []string `arg:"" optional:"" enum:"peers,paper,time" help:"What to measure: peers, paper, time. Default: all."`
-	Data  string   `help:"Folder of the reference data." default:"../shared/data"`
-	Seed  uint64   `help:"Seed of the default method, and the first of the paper's comparison." default:"1"`
-	Seeds int      `help:"Seeds for the paper's comparison." default:"5"`
-	Rows  []int    `help:"Sizes of the timed tables." default:"500,5000,20000,50000"`
+	Parts []string
+	Data  string
+	Seed  uint64
+	Seeds int
+	Rows  []int
 }
 
 func main() {
 	var c command
-	parsed := kong.Parse(&c)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	parsed.FatalIfErrorf(c.run(ctx, os.Stdout))
+	pflag.StringVar(&c.Data, "data", "../shared/data", "Folder of the reference data.")
+	pflag.Uint64Var(&c.Seed, "seed", 1, "Seed of the default method, and the first of the paper's comparison.")
+	pflag.IntVar(&c.Seeds, "seeds", 5, "Seeds for the paper's comparison.")
+	pflag.IntSliceVar(&c.Rows, "rows", []int{500, 5000, 20_000, 50_000}, "Sizes of the timed tables.")
+	pflag.Parse()
+	c.Parts = pflag.Args()
+	if err := c.run(context.Background(), os.Stdout); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func (c command) run(ctx context.Context, w io.Writer) error {
@@ -33,6 +39,9 @@ func (c command) run(ctx context.Context, w io.Writer) error {
 		c.Parts = []string{"peers", "paper", "time"}
 	}
 	for _, name := range c.Parts {
+		if parts[name] == nil {
+			return fmt.Errorf("the parts are peers, paper and time, not %q", name)
+		}
 		if err := parts[name](ctx, w); err != nil {
 			return err
 		}

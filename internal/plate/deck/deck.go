@@ -5,14 +5,11 @@
 package deck
 
 import (
-	"bufio"
-	"embed"
-	"fmt"
+	_ "embed"
 	"io"
-	"math"
-	"strconv"
+	"maps"
+	"os"
 	"strings"
-	"text/template"
 
 	"thinwall/internal/fault"
 	"thinwall/internal/plate"
@@ -36,13 +33,16 @@ const (
 	densityUnit = 1e-12 // tonne/mm³ in a kg/m³
 )
 
-//go:embed *.inp
-var templateFiles embed.FS
-
-var templates = template.Must(template.New("").Funcs(template.FuncMap{
-	"row":   row,
-	"times": func(a, b float64) float64 { return a * b },
-}).ParseFS(templateFiles, "*.inp"))
+// The decks' text, with ${name} for each value. Go's templates would keep every
+// exported method of every package in the program: four megabytes.
+var (
+	//go:embed common.inp
+	commonText string
+	//go:embed abaqus.inp
+	abaqusText string
+	//go:embed calculix.inp
+	calculixText string
+)
 
 // Write writes a whole deck. The impact lasts for duration, in µs; 0 means about as long
 // as the ball and the plate's first swing take. Nothing is written for a refused case.
@@ -65,67 +65,13 @@ func Write(w io.Writer, solver Solver, setup plate.Setup, c plate.Case, duration
 	}
 	specimen := setup.Specimen(c)
 	m := model{Setup: specimen, Case: c, Seconds: duration / 1e6, Sheet: meshPlate(solver, specimen.Plate, xs, ys)}
-	out := bufio.NewWriter(w)
-	if err := templates.ExecuteTemplate(out, string(solver)+".inp", m); err != nil {
-		return fmt.Errorf("write the deck: %w", err)
+	text, values := calculixText, m.calculixValues
+	if solver == Abaqus {
+		text, values = abaqusText, m.abaqusValues
 	}
-	return out.Flush()
+	all := m.commonValues()
+	maps.Copy(all, values())
+	// A value that is empty takes its line with it.
+	_, err = io.WriteString(w, strings.ReplaceAll(os.Expand(commonText+text, func(name string) string { return all[name] }), "\n\n", "\n"))
+	return err
 }
-
-// model is what the templates read, in the decks' units.
-type model struct {
-	plate.Setup
-	Case    plate.Case
-	Seconds float64
-	Sheet   solid
-}
-
-func (m model) Density() float64     { return m.Material.Density * densityUnit }
-func (m model) Modulus() float64     { return m.Material.YoungsModulus * 1e3 }
-func (m model) Radius() float64      { return m.Ball.Diameter / 2 }
-func (m model) BallMass() float64    { return m.Ball.Mass() * tonnesPerKg }
-func (m model) BallInertia() float64 { return 0.4 * m.BallMass() * m.Radius() * m.Radius() }
-
-func (m model) Centre() [3]float64 {
-	return [3]float64{m.Case.X, m.Case.Y, m.Radius() + m.Plate.Thickness/2}
-}
-
-// Velocity is keyed by degree of freedom.
-func (m model) Velocity() map[int]float64 {
-	return map[int]float64{1: m.Case.VX * mmPerMetre, 2: m.Case.VY * mmPerMetre, 3: -m.Case.VZ * mmPerMetre}
-}
-
-// ReferenceNode follows the plate's nodes.
-func (m model) ReferenceNode() int { return m.Sheet.LastNode() + 1 }
-
-// MeshedBall stands in for a rigid one in CalculiX.
-func (m model) MeshedBall() ball { return meshBall(m.Centre(), m.Radius(), m.Sheet.LastNode()) }
-
-// BallDensity makes up for the volume that the meshed ball's facets cut off.
-func (m model) BallDensity(b ball) float64 { return m.BallMass() / b.Volume }
-
-// firstFrequency is that of the flat plate as a strip clamped at its ends, in rad/s.
-func (m model) firstFrequency() float64 {
-	const clampedBeam = 22.373
-	return clampedBeam * m.Plate.Thickness / (m.Plate.Length * m.Plate.Length) * math.Sqrt(m.Modulus()/12/m.Density())
-}
-
-// SettlingDrag is the pressure per unit of speed that damps that frequency critically.
-func (m model) SettlingDrag() float64 {
-	return 2 * m.firstFrequency() * m.Density() * m.Plate.Thickness
-}
-
-// SettlingSeconds lets that drag take all but a thousandth of the swing.
-func (m model) SettlingSeconds() float64 { return 10 / m.firstFrequency() }
-
-// row keeps each number within the 20 characters that CalculiX reads.
-func row(values ...float64) string {
-	cells := make([]string, len(values))
-	for i, value := range values {
-		cells[i] = strconv.FormatFloat(value, 'g', 9, 64)
-	}
-	return strings.Join(cells, ", ")
-}
-
-// ContactStiffness is that of the whole plate squeezed through its thickness, in MPa/mm.
-func (m model) ContactStiffness() float64 { return m.Modulus() / m.Plate.Thickness }
