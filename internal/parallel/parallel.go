@@ -89,3 +89,18 @@ func (l *loop) fail(err error) {
 	l.failed.Do(func() { l.err = err })
 	l.next.Store(int64(l.n))
 }
+
+// BriefOnce is sync.Once for work that takes less time than waking a thread does: the other callers wait awake.
+type BriefOnce struct{ begun, done atomic.Bool }
+
+// Do returns once some caller's work has ended.
+func (o *BriefOnce) Do(work func()) {
+	if !o.begun.Swap(true) {
+		defer o.done.Store(true)
+		work()
+		return
+	}
+	for !o.done.Load() {
+		runtime.Gosched()
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -76,6 +77,19 @@ func BenchmarkFor(b *testing.B) {
 				return err
 			}
 		}
+		return nil
+	}))
+}
+
+func TestBriefOnceHoldsEveryCallerUntilTheWorkIsDone(t *testing.T) {
+	var once BriefOnce
+	runs := 0
+	require.NoError(t, For(t.Context(), 8, 8, func(int, int) error {
+		once.Do(func() {
+			time.Sleep(time.Millisecond)
+			runs++
+		})
+		assert.Equal(t, 1, runs)
 		return nil
 	}))
 }
