@@ -104,7 +104,7 @@ func (l *lab) timeTwoCores(search problem) error {
 			return time.Since(started), err
 		}
 	}
-	t, err := interleave(2*l.rounds+1, on(1), on(2))
+	t, err := interleave(10*l.rounds+1, on(1), on(2)) // wall time on every core is the noisiest figure
 	if err != nil {
 		return err
 	}
