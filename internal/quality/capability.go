@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"thinwall/internal/bounds"
-
 	"gonum.org/v1/gonum/stat"
+
+	"thinwall/internal/bounds"
 )
 
 const (

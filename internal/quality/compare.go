@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"math"
 
-	"thinwall/internal/bounds"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"thinwall/internal/bounds"
 )
 
 // MinPairs is the fewest welds on which one version can be called better or worse.

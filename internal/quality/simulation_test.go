@@ -9,12 +9,12 @@ import (
 	"testing"
 	"time"
 
-	"thinwall/internal/bounds"
-
 	"github.com/stretchr/testify/assert"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"thinwall/internal/bounds"
 )
 
 var effort = flag.Int("effort", 1, "multiplies the size of each simulation; the documented figures use 20")
