@@ -22,20 +22,13 @@ func (b Band) Row(i int) []float64 { return b.data[i*b.stride+i:][:min(b.reach+1
 // Clear sets every element to zero.
 func (b Band) Clear() { clear(b.data) }
 
-func (b Band) block(top, bottom, left, right int) Matrix[float64] {
-	return Matrix[float64]{bottom - top, right - left, b.stride, b.data[top*b.stride+left:]}
-}
-
 // Cholesky is the function of that name, for a band.
 func (b Band) Cholesky() bool {
 	for top := 0; top < b.order; top += bandStep {
-		bottom := min(top+bandStep, b.order)
-		right := min(bottom+b.reach, b.order)
-		if !factorRows(b.block(top, bottom, top, right)) {
+		size := min(bandStep+b.reach, b.order-top) // of the square that these rows reach
+		if !factorTop(Matrix[float64]{size, size, b.stride, b.data[top*b.stride+top:]}, min(bandStep, size)) {
 			return false
 		}
-		done := b.block(top, bottom, bottom, right)
-		accumulate(b.block(bottom, right, bottom, right), -1, done.transposed(), done, true)
 	}
 	return true
 }

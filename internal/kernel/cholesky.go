@@ -24,16 +24,23 @@ func CholeskyContext[T Float](ctx context.Context, a Matrix[T]) bool {
 	need(a.Rows == a.Cols)
 	n := a.Rows
 	for top := 0; top < n; top += choleskyRows {
-		bottom := min(top+choleskyRows, n)
-		if ctx.Err() != nil || !factorRows(a.Block(top, bottom, top, n)) {
+		if ctx.Err() != nil || !factorTop(a.Block(top, n, top, n), min(choleskyRows, n-top)) {
 			return false
 		}
-		done := a.Block(top, bottom, bottom, n)
-		accumulate(a.Block(bottom, n, bottom, n), -1, done.transposed(), done, true)
 	}
 	for i := range n {
 		clear(a.Row(i)[:i])
 	}
+	return true
+}
+
+// factorTop finishes the first rows of a square on the diagonal, and takes them from the rest of it.
+func factorTop[T Float](a Matrix[T], rows int) bool {
+	if !factorRows(a.RowRange(0, rows)) {
+		return false
+	}
+	done := a.Block(0, rows, rows, a.Cols)
+	accumulate(a.Block(rows, a.Rows, rows, a.Cols), -1, done.transposed(), done, true)
 	return true
 }
 
