@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"thinwall/internal/app"
+	"thinwall/internal/intake"
 )
 
 // A word in backquotes in a flag's help names its value.
@@ -74,7 +75,7 @@ func (c choice) Set(word string) error {
 // listFlag takes names between commas, as the query does, and may be repeated.
 func listFlag(flags *pflag.FlagSet, names *[]string, flag, help string) {
 	flags.Func(flag, help, func(list string) error {
-		*names = append(*names, strings.FieldsFunc(list, func(c rune) bool { return c == ',' })...)
+		*names = append(*names, intake.ColumnList(list)...)
 		return nil
 	})
 }

@@ -21,10 +21,6 @@ import (
 
 func seedOr(seed *uint64, otherwise uint64) uint64 { return *cmp.Or(seed, &otherwise) }
 
-func columnList(names string) []string {
-	return strings.FieldsFunc(names, func(c rune) bool { return c == ',' })
-}
-
 // TrainWeldWidth queues the training of a weld model.
 func (s *Server) TrainWeldWidth(w http.ResponseWriter, r *http.Request, p api.TrainWeldWidthParams) {
 	withBody(w, r, table.MaxBytes, func(body *request.Body) error {
@@ -33,7 +29,7 @@ func (s *Server) TrainWeldWidth(w http.ResponseWriter, r *http.Request, p api.Tr
 			Search:     training.Search{Method: p.Method, Hidden: p.Hidden, Population: p.Population, Iterations: p.Iterations, Seed: seedOr(p.Seed, training.DefaultSeed)},
 			Provenance: registry.Provenance(p.Provenance), Source: cmp.Or(p.Source, fault.Clip(body.Filename)),
 			Table:   table.Options{Sheet: p.Sheet, Decimal: p.Decimal, Encoding: p.Encoding},
-			Columns: intake.Options{Target: p.Target, Group: p.Group, Ignore: columnList(p.Ignore), Include: columnList(p.Include), Text: columnList(p.Text)},
+			Columns: intake.Options{Target: p.Target, Group: p.Group, Ignore: intake.ColumnList(p.Ignore), Include: intake.ColumnList(p.Include), Text: intake.ColumnList(p.Text)},
 		}})
 	})
 }

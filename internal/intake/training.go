@@ -22,6 +22,11 @@ type Options struct {
 	Text    []string // inputs whose values are levels, even if they are numbers: alloy 6061 or 5083
 }
 
+// ColumnList reads the names between commas, for a list in Options.
+func ColumnList(names string) []string {
+	return strings.FieldsFunc(names, func(c rune) bool { return c == ',' })
+}
+
 // column is a table's column and what is decided about it.
 type column struct {
 	*table.Column
