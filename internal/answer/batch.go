@@ -129,11 +129,14 @@ func (b *Batch) predictBlock(from int) {
 // gather refuses the welds with Problems, and gives the inputs and the places of the rest.
 func (b *Batch) gather(scratch *block, from, to int) (inputs []float64, places []int) {
 	places = scratch.places[:0]
-	if tensor, is := b.welds.(*request.WeldTensor); is && tensor.Inputs(from, to) != nil {
+	if tensor, is := b.welds.(*request.WeldTensor); is {
+		inputs = tensor.Inputs(from, to)
+	}
+	if inputs != nil {
 		for i := from; i < to; i++ {
 			places = append(places, i)
 		}
-		return tensor.Inputs(from, to), places
+		return inputs, places
 	}
 	inputs = scratch.inputs[:0]
 	for i := from; i < to; i++ {
