@@ -17,7 +17,6 @@ import (
 	"thinwall/internal/request"
 )
 
-// FuzzEveryDecoder holds each to two things: an error is one that a user can act on, and what is accepted is finite and whole.
 func smallSchema(t testing.TB) request.Schema {
 	model, err := weld.Train(context.Background(), &weld.Dataset{
 		Inputs: []weld.Variable{{Name: "a", Unit: "mm"}, {Name: "b", Levels: []string{"x", "y"}}}, Target: weld.Variable{Name: "width"},
@@ -27,6 +26,7 @@ func smallSchema(t testing.TB) request.Schema {
 	return request.Schema{Model: model, Matcher: intake.NewMatcher(model.Variables())}
 }
 
+// FuzzEveryDecoder holds each to two things: an error is one that a user can act on, and what is accepted is finite and whole.
 func FuzzEveryDecoder(f *testing.F) {
 	schema := smallSchema(f)
 	for _, seed := range []string{
