@@ -2,17 +2,33 @@ package main
 
 import (
 	"fmt"
-	"slices"
-	"time"
-
-	"thinwall/internal/testkit/synthetic"
+	"os"
 )
 
-const (
-	roundTime = 500 * time.Millisecond
-	// Enough clients keep a server from going to sleep between requests, which would be timed too.
-	clientsOfOne, clientsOfMany = 32, 2
-)
+// servingCase is a kind of request that is timed on each served table, as suite/name-table.
+type servingCase struct {
+	name, title string
+	requests    func(t *realTable, outcomes int, seed uint64) workload
+}
+
+// onTables runs a case on each served table that is wanted.
+func (l *lab) onTables(c servingCase, run func(name string, t *realTable) error) error {
+	for _, s := range l.sources() {
+		name := c.name + "-" + s.name
+		if !s.served || !l.wants(name) {
+			continue
+		}
+		t, err := l.readTable(s)
+		if err == nil && t != nil {
+			err = run(name, t)
+		}
+		l.stopServers()
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
 
 // The contestants, in the order of the table's columns.
 const (
@@ -21,152 +37,142 @@ const (
 	validating
 )
 
-// contest is one kind of request, which every contestant gets byte for byte.
-type contest struct {
-	name, title string
-	calls       []call
-	widths      int // in each answer
-	judge       func(r *report, t []times)
+// peerCase is a request that Thinwall and both peers get byte for byte.
+type peerCase struct {
+	servingCase
+	outcomes int
+	// Thinwall is to be lead times faster than the rival.
+	rival int
+	lead  float64
 }
 
-func (l *lab) contests() []contest {
-	many := l.newWelds(1000)
-	// One body sent over and over would be learned by the processor's branch predictor.
-	batches := func(path string, body func(welds) []byte) (calls []call) {
-		for i := range uint64(8) {
-			calls = append(calls, call{path: path, body: body(welds{synthetic.Table(1000, ^l.seed-i)})})
-		}
-		return calls
-	}
-	widths := func(w welds) []byte { return w.tensor("width") }
-	unrounded := func(w welds) []byte { return widths(w.unrounded()) }
-	named := func(w welds) []byte { return w.array("") }
-	return []contest{
-		{
-			name: "one", title: "One weld",
-			calls: many.singly(predictPath), widths: 1, judge: judgeOne,
-		},
-		{
-			name: "query", title: "One weld, model and level in the query",
-			calls: many.singly(predictPath + "?model=weld-width&version=1&level=0.9"), widths: 1,
-		},
-		{
-			name: "tensor", title: "1,000 welds through `/v2`, widths only",
-			calls: batches(inferPath, widths), widths: 1000, judge: judgeTensor,
-		},
-		{
-			name: "digits", title: "The same with 17-digit inputs",
-			calls: batches(inferPath, unrounded), widths: 1000,
-		},
-		{
-			name: "named", title: "1,000 named welds; only Thinwall gives intervals",
-			calls: batches(predictPath, named), widths: 1000, judge: judgeNamed,
-		},
-	}
+var peerCases = []peerCase{
+	{servingCase{"named", "1,000 named welds", namedBatches}, 1, unchecked, 2},
+	{servingCase{"tensor", "1,000 welds through `/v2`", tensorBatches}, 1, unchecked, 2},
+	{servingCase{"one", "One weld with limits and two outcomes", singles}, 2, validating, 3},
 }
 
-func judgeOne(r *report, t []times) {
-	r.atLeast("One weld: times faster than validating FastAPI", ratio(t[validating], t[thinwall]), 3)
-}
-
-func judgeTensor(r *report, t []times) {
-	lead := ratio(t[unchecked], t[thinwall])
-	r.atLeast("1,000 welds through `/v2`: times faster than FastAPI with no validation", lead, 2)
-}
-
-func judgeNamed(r *report, t []times) {
-	r.atLeast("1,000 named welds: times faster than validating FastAPI", ratio(t[validating], t[thinwall]), 1)
-	r.atLeast("1,000 named welds: times faster than FastAPI with no validation", ratio(t[unchecked], t[thinwall]), 2)
-}
+var peerNames = []string{unchecked: "FastAPI, no validation", validating: "FastAPI, validating"}
 
 func compareServers(l *lab) error {
-	contests := slices.DeleteFunc(l.contests(), func(c contest) bool { return !l.wants(c.name) })
-	if len(contests) == 0 {
-		return nil
-	}
-	servers, err := l.startContestants()
-	if err != nil {
-		return err
-	}
-	l.report.table("Server CPU time for a request, 12-100-1 network",
-		"Case", "Request", "Thinwall", "FastAPI, no validation", "FastAPI, validating")
-	for _, c := range contests {
-		t, err := c.run(l.rounds, servers)
+	l.report.table("Server CPU time for a request: the default model with intervals, and CatBoost without",
+		"Case", "Request", "Table", "Thinwall", peerNames[unchecked], peerNames[validating], "CatBoost's bare call")
+	for _, c := range peerCases {
+		err := l.onTables(c.servingCase, func(name string, t *realTable) error { return l.racePeers(name, c, t) })
 		if err != nil {
-			return fmt.Errorf("%s: %w", c.name, err)
-		}
-		ours := t[thinwall]
-		l.report.row(c.name, c.title, ours.String(), t[unchecked].beside(ours), t[validating].beside(ours))
-		if c.judge != nil {
-			c.judge(&l.report, t)
+			return err
 		}
 	}
 	return nil
 }
 
-func (l *lab) startContestants() (servers []*server, err error) {
-	for _, start := range []func() (*server, error){
-		thinwall:   l.serveModels,
-		unchecked:  func() (*server, error) { return l.serveFastAPI("unchecked") },
-		validating: func() (*server, error) { return l.serveFastAPI("validating") },
-	} {
-		s, err := start()
-		if err != nil {
-			return nil, err
-		}
-		servers = append(servers, s)
-	}
-	return servers, nil
-}
-
-func (c contest) run(rounds int, servers []*server) ([]times, error) {
-	requests := inTurn(c.calls...)
-	clients := clientsOfOne
-	if c.widths > 1 {
-		clients = clientsOfMany
-	}
-	var trials []trial
-	for _, s := range servers {
-		if err := c.checkAnswer(s); err != nil {
-			return nil, err
-		}
-		if _, err := s.load(clients, roundTime/2, requests); err != nil { // to warm up
-			return nil, err
-		}
-		trials = append(trials, func() (time.Duration, error) {
-			each, err := s.load(clients, roundTime, requests)
-			return each.cpu, err
-		})
-	}
-	return interleave(rounds, trials...)
-}
-
-// checkAnswer makes sure that a contestant gives a width for every weld, where Thinwall's contract puts it.
-func (c contest) checkAnswer(s *server) error {
-	type answer struct {
-		Width *float64 `json:"width"`
-	}
-	reply, err := ask[struct {
-		answer  `json:",inline"`
-		Results []answer `json:"results"`
-		Outputs []struct {
-			Data []float64 `json:"data"`
-		} `json:"outputs"`
-	}](s, c.calls[0])
+func (l *lab) racePeers(name string, c peerCase, t *realTable) error {
+	requests := c.requests(t, c.outcomes, l.seed)
+	model, err := l.train(t, c.outcomes)
 	if err != nil {
 		return err
 	}
-	widths := 0
-	for _, a := range append(reply.Results, reply.answer) {
-		if a.Width != nil {
-			widths++
+	ours, err := l.serveTrained(model, requests)
+	if err != nil {
+		return err
+	}
+	contestants := []contestant{thinwall: ours}
+	for _, app := range []string{"unchecked", "validating"} {
+		peer, err := l.serveFastAPI(app, model, requests)
+		if err != nil {
+			return err
+		}
+		contestants = append(contestants, peer)
+	}
+	spent, err := contest(l.rounds, contestants...)
+	if err != nil {
+		return err
+	}
+	bare := ""
+	if c.name == "named" {
+		call, err := l.bareCall(model, requests)
+		if err != nil {
+			return err
+		}
+		bare = call.beside(times{median(spent[thinwall])})
+	}
+	l.report.row(name, c.title, t.title(c.outcomes), spent[thinwall].String(),
+		spent[unchecked].beside(spent[thinwall]), spent[validating].beside(spent[thinwall]), bare)
+	figure := fmt.Sprintf("%s, times faster than %s: %s", c.title, peerNames[c.rival], t.name)
+	l.report.atLeast(figure, ratio(spent[c.rival], spent[thinwall]), c.lead)
+	return nil
+}
+
+func (l *lab) bareCall(model training, named workload) (times, error) {
+	file := l.path("welds.json")
+	if err := os.WriteFile(file, named.calls[0].body, 0o644); err != nil {
+		return nil, err
+	}
+	return l.regressor("call", model.table, file)
+}
+
+var outcomeCases = []servingCase{
+	{"one", "One weld with limits", singles},
+	{"named", "1,000 named welds", namedBatches},
+	{"limits", "1,000 named welds with limits", limitedBatches},
+}
+
+func compareOutcomes(l *lab) error {
+	l.report.table("Server CPU time for a request, by the default model's outcomes",
+		"Case", "Request", "Table", "One outcome", "Three outcomes")
+	for _, c := range outcomeCases {
+		err := l.onTables(c, func(name string, t *realTable) error { return l.raceOutcomes(name, c, t) })
+		if err != nil {
+			return err
 		}
 	}
-	for _, output := range reply.Outputs {
-		widths += len(output.Data)
+	return nil
+}
+
+func (l *lab) raceOutcomes(name string, c servingCase, t *realTable) error {
+	var contestants []contestant
+	for _, outcomes := range []int{1, mostOutcomes} {
+		model, err := l.train(t, outcomes)
+		if err != nil {
+			return err
+		}
+		ours, err := l.serveTrained(model, c.requests(t, outcomes, l.seed))
+		if err != nil {
+			return err
+		}
+		contestants = append(contestants, ours)
 	}
-	if widths != c.widths {
-		return fmt.Errorf("%v gave %d widths for %d welds", s.command, widths, c.widths)
+	spent, err := contest(l.rounds, contestants...)
+	if err != nil {
+		return err
 	}
+	one, three := spent[0], spent[1]
+	l.report.row(name, c.title, t.title(mostOutcomes), one.String(), three.beside(one))
+	l.report.atMost(c.title+", three outcomes over one: "+t.name, ratio(three, one), 2)
+	return nil
+}
+
+// compareMethods sets the published network beside the default model, on a synthetic table of its twelve inputs.
+func compareMethods(l *lab) error {
+	if !l.wants("network") {
+		return nil
+	}
+	s, err := l.serveModels()
+	if err != nil {
+		return err
+	}
+	body := l.newWelds(batchWelds).array("")
+	var contestants []contestant
+	for _, model := range []string{defaultModel, publishedModel} {
+		calls := []call{{path: predictPath + "?model=" + model, body: body}}
+		contestants = append(contestants, contestant{s, workload{calls: calls, welds: batchWelds, outcomes: 1}})
+	}
+	spent, err := contest(l.rounds, contestants...)
+	if err != nil {
+		return err
+	}
+	l.report.table("Server CPU time for 1,000 named welds, by method",
+		"Case", "Table", "Default model", "Published 12-100-1 network")
+	l.report.row("network", "synthetic, 500 × 12", spent[0].String(), spent[1].beside(spent[0]))
 	return nil
 }

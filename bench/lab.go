@@ -16,6 +16,9 @@ import (
 const (
 	buildDir = "build/bench"
 	peersDir = "bench/peers"
+
+	defaultModel   = "weld-width"
+	publishedModel = "published"
 )
 
 // lab holds what the cases share. Whatever is slow to make is made when a case first needs it.
@@ -26,6 +29,8 @@ type lab struct {
 	suite   string
 	report  report
 	servers []*server
+	// trainings go by the name of the table's file.
+	trainings map[string]training
 
 	program, python, registry func() (string, error)
 }
@@ -42,7 +47,7 @@ func openLab(ctx context.Context, s settings) (*lab, error) {
 	}
 	// Not the system's temporary folder, which may be in memory: records are timed with their fsync.
 	dir, err := os.MkdirTemp(buildDir, "run-")
-	l := &lab{settings: s, ctx: ctx, dir: dir}
+	l := &lab{settings: s, ctx: ctx, dir: dir, trainings: map[string]training{}}
 	l.program = sync.OnceValues(l.build)
 	l.python = sync.OnceValues(l.installPeers)
 	l.registry = sync.OnceValues(l.trainModels)
@@ -94,22 +99,22 @@ func (l *lab) installPeers() (string, error) {
 	return python, err
 }
 
-// trainModels returns a registry with two models of one table: weld-width is the published
-// 12-100-1 network, and auto comes from the default method. Neither is marked as synthetic,
-// so that answers are as long as those of a plant's model.
+// trainModels returns a registry with two models of one synthetic table: the default one, and the published
+// 12-100-1 network. Neither is marked as synthetic, so that answers are as long as those of a plant's model.
 func (l *lab) trainModels() (string, error) {
 	registry := l.path("registry")
 	table := l.path("training.csv")
 	if err := os.WriteFile(table, l.trainingTable(500).csv(), 0o644); err != nil {
 		return "", err
 	}
-	for model, method := range map[string]string{"weld-width": "psogsa", "auto": "auto"} {
+	for model, method := range map[string]string{defaultModel: "auto", publishedModel: "psogsa"} {
 		_, err := l.thinwall("train", "weld-width", table, "--registry", registry, "--model", model, "--method", method)
 		if err != nil {
 			return "", err
 		}
 	}
-	return registry, nil
+	// Calls may also name the default model by its method.
+	return registry, os.CopyFS(filepath.Join(registry, "auto"), os.DirFS(filepath.Join(registry, defaultModel)))
 }
 
 // thinwall runs one command of the program.

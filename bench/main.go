@@ -19,7 +19,10 @@ var suites = []struct {
 	run  func(*lab) error
 }{
 	{"serve", compareServers},
+	{"outcomes", compareOutcomes},
 	{"train", compareTraining},
+	{"published", compareMethods},
+	{"published", compareNumPy},
 	{"latency", timeUnderLoad},
 	{"start", timeStarts},
 	{"call", timeCalls},
@@ -32,6 +35,8 @@ type settings struct {
 	seed     uint64
 	binary   string
 	campaign string
+	// These are folders of real tables.
+	data, sets string
 }
 
 func main() {
@@ -41,13 +46,15 @@ func main() {
 		s.cases, err = regexp.Compile(pattern)
 		return err
 	}
-	flag.Func("run", "a regular expression that picks cases, such as serve/, train/search or call/identify", pick)
+	flag.Func("run", "a regular expression that picks cases, such as serve/, train/energy or call/identify", pick)
 	flag.IntVar(&s.rounds, "rounds", 5, "rounds that a median is taken over")
 	flag.Uint64Var(&s.seed, "seed", 1, "seed of every input")
 	flag.StringVar(&s.binary, "binary", "",
-		"the thinwall program to time (default: built from this tree); the train cases always time this tree")
+		"the thinwall program to time (default: built from this tree); the races with NumPy always time this tree")
 	flag.StringVar(&s.campaign, "campaign", "",
 		"a campaign's folder to train impact models on (default: a small one is simulated)")
+	flag.StringVar(&s.data, "data", "../shared/data", "the folder of the reference data")
+	flag.StringVar(&s.sets, "sets", "build/sets", "the folder that tools/weld-accuracy/peers/export.py wrote")
 	flag.Parse()
 	if err := run(s); err != nil {
 		log.Fatal("bench: ", err)
@@ -73,7 +80,7 @@ func run(s settings) error {
 			return fmt.Errorf("%s: %w", suite.name, err)
 		}
 	}
-	if l.report.tables == 0 {
+	if l.report.tables == 0 && l.report.lacking == nil {
 		return fmt.Errorf("no case matches %q", s.cases)
 	}
 	l.report.printTargets()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -12,6 +13,7 @@ type report struct {
 	header  []string // nil once printed
 	tables  int
 	targets [][]string
+	lacking []string // the files of tables that went unmeasured
 }
 
 // table starts a table, which shows only if it gets a row.
@@ -28,6 +30,12 @@ func (r *report) row(cells ...string) {
 		r.tables++
 	}
 	fmt.Printf("| %s |\n", strings.Join(cells, " | "))
+}
+
+func (r *report) lack(path string) {
+	if !slices.Contains(r.lacking, path) {
+		r.lacking = append(r.lacking, path)
+	}
 }
 
 func (r *report) atLeast(what string, value, bound float64) {
@@ -50,6 +58,9 @@ func (r *report) printTargets() {
 	r.table("Targets", "Figure", "Target", "Measured", "Verdict")
 	for _, target := range r.targets {
 		r.row(target...)
+	}
+	if r.lacking != nil {
+		fmt.Printf("\nNot measured, for want of the tables (see -data and -sets): %s\n", strings.Join(r.lacking, ", "))
 	}
 }
 

@@ -72,11 +72,16 @@ func (l *lab) stopServers() {
 
 // serve starts Thinwall with its default settings.
 func (l *lab) serve(dataDir string, args ...string) (*server, error) {
+	return l.serveUntil(l.oneWeld(), dataDir, args...)
+}
+
+// serveUntil is serve for a model that takes other inputs than the synthetic table's, as first does.
+func (l *lab) serveUntil(first call, dataDir string, args ...string) (*server, error) {
 	program, err := l.program()
 	if err != nil {
 		return nil, err
 	}
-	return l.launch(l.oneWeld(), program, append([]string{"--listen", "ADDRESS", "--data-dir", dataDir}, args...)...)
+	return l.launch(first, program, append([]string{"--listen", "ADDRESS", "--data-dir", dataDir}, args...)...)
 }
 
 // serveModels starts Thinwall on an empty database, with the lab's weld models and the demo's impact model.
@@ -88,12 +93,19 @@ func (l *lab) serveModels() (*server, error) {
 	return l.serve(l.fresh(), "--registry", registry, "--demo")
 }
 
-func (l *lab) serveFastAPI(app string) (*server, error) {
+func (l *lab) serveTrained(model training, requests workload) (contestant, error) {
+	s, err := l.serveUntil(requests.calls[0], l.fresh(), "--registry", model.registry)
+	return contestant{s, requests}, err
+}
+
+// serveFastAPI starts a peer, which trains CatBoost on the table of Thinwall's model.
+func (l *lab) serveFastAPI(app string, model training, requests workload) (contestant, error) {
 	python, err := l.python()
 	if err != nil {
-		return nil, err
+		return contestant{}, err
 	}
-	return l.launch(l.oneWeld(), python, filepath.Join(peersDir, "serve.py"), app, "ADDRESS")
+	s, err := l.launch(requests.calls[0], python, filepath.Join(peersDir, "serve.py"), app, "ADDRESS", model.table)
+	return contestant{s, requests}, err
 }
 
 // megabytes reads one of the kernel's figures: VmRSS is resident memory, and VmHWM its peak.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +19,7 @@ const (
 	inferPath   = "/v2/models/weld-width/infer"
 )
 
-// welds is a synthetic table of twelve inputs, which it writes in each form that the server takes.
+// welds writes a table in each form that the server takes.
 type welds struct{ *weldmodel.Dataset }
 
 func (l *lab) trainingTable(rows int) welds { return welds{synthetic.Table(rows, l.seed)} }
@@ -31,16 +30,6 @@ func (l *lab) newWelds(rows int) welds { return welds{synthetic.Table(rows, ^l.s
 func (l *lab) oneWeld() call { return call{path: predictPath, body: l.newWelds(1).object(0, "")} }
 
 func (w welds) row(i int) []float64 { return w.X[i*len(w.Inputs):][:len(w.Inputs)] }
-
-// unrounded moves each weld a little towards the next. Its numbers then have the 15 to 17 digits of computed values.
-func (w welds) unrounded() welds {
-	random := rand.New(rand.NewPCG(1, 1))
-	original := slices.Clone(w.X)
-	for i := range w.X {
-		w.X[i] += 0.1 * random.Float64() * (original[(i+len(w.Inputs))%len(w.X)] - w.X[i])
-	}
-	return w
-}
 
 func text(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
 
@@ -57,12 +46,16 @@ func weldID(prefix string, i int) string { return fmt.Sprintf("%s-%06d", prefix,
 
 // object is one weld in JSON. With a prefix for its id, it is to be recorded.
 func (w welds) object(i int, idPrefix string) []byte {
-	inputs := joined(len(w.Inputs), func(j int) string { return `"` + w.Inputs[j].Name + `":` + text(w.row(i)[j]) })
 	if idPrefix == "" {
-		return fmt.Appendf(nil, `{"inputs":{%s}}`, inputs)
+		return w.objectWith(i, "")
 	}
-	return fmt.Appendf(nil, `{"inputs":{%s},"weld_id":%q,"limits":{"lower":14,"upper":19}}`,
-		inputs, weldID(idPrefix, i))
+	return w.objectWith(i, fmt.Sprintf(`,"weld_id":%q,"limits":{"lower":14,"upper":19}`, weldID(idPrefix, i)))
+}
+
+// objectWith is one weld with further members, each after its comma.
+func (w welds) objectWith(i int, members string) []byte {
+	inputs := joined(len(w.Inputs), func(j int) string { return `"` + w.Inputs[j].Name + `":` + text(w.row(i)[j]) })
+	return fmt.Appendf(nil, `{"inputs":{%s}%s}`, inputs, members)
 }
 
 // singly gives a call for each weld.
@@ -76,6 +69,10 @@ func (w welds) singly(path string) []call {
 
 func (w welds) array(idPrefix string) []byte {
 	return fmt.Appendf(nil, "[%s]", joined(len(w.Y), func(i int) string { return string(w.object(i, idPrefix)) }))
+}
+
+func (w welds) arrayWith(members string) []byte {
+	return fmt.Appendf(nil, "[%s]", joined(len(w.Y), func(i int) string { return string(w.objectWith(i, members)) }))
 }
 
 func (w welds) measurements(idPrefix string) []byte {
@@ -102,10 +99,17 @@ func (w welds) binaryTensor(path string) call {
 	return call{path: path, body: body, header: fmt.Sprintf("Inference-Header-Content-Length: %d\r\n", len(head))}
 }
 
+func heading(column weldmodel.Variable) string {
+	if column.Unit == "" {
+		return column.Name
+	}
+	return fmt.Sprintf("%s (%s)", column.Name, column.Unit)
+}
+
 func (w welds) header() []string {
 	var names []string
 	for _, column := range append(slices.Clone(w.Inputs), w.Target) {
-		names = append(names, fmt.Sprintf("%s (%s)", column.Name, column.Unit))
+		names = append(names, heading(column))
 	}
 	return names
 }

@@ -1,86 +1,71 @@
-"""FastAPI and ONNX Runtime, serving a 12-100-1 network with random weights.
+"""FastAPI, serving a default CatBoost model of a table that regressors.py describes.
 
-Usage: serve.py validating|unchecked HOST:PORT
+Usage: serve.py validating|unchecked HOST:PORT TABLE
 
-Both apps are tuned: uvloop and httptools, async handlers, single precision, no access
-log, no metrics, and replies written by orjson without a response model.
+Both apps are tuned: uvloop and httptools, async handlers, single precision, no access log, no metrics, and replies
+written by orjson without a response model. Neither gives intervals. Arrays and tensors need a table of one outcome.
+One weld needs a table of several, and is judged against its limits.
 """
 
 import gc
+import math
 import operator
 import sys
 
 import numpy as np
-import onnxruntime
 import orjson
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from onnx import TensorProto, helper, numpy_helper
 from pydantic import BaseModel, ConfigDict, create_model
 
-NAMES = (
-    "chamfer blunt_edge clearance step_difference misalignment welding_current welding_speed "
-    "wire_feeding_speed protection_gas_flow penetration temperature humidity"
-).split()
-HIDDEN = 100
+from regressors import Table, catboost_for
+
 MODEL = {"name": "weld-width", "version": 1}
-
-
-def new_session():
-    """The input scaling is taken as folded into the weights."""
-    random = np.random.default_rng(1)
-    shapes = {"w1": (len(NAMES), HIDDEN), "b1": (HIDDEN,), "w2": (HIDDEN, 1), "b2": (1,)}
-    graph = helper.make_graph(
-        [
-            helper.make_node("Gemm", ["x", "w1", "b1"], ["sums"]),
-            helper.make_node("Sigmoid", ["sums"], ["hidden"]),
-            helper.make_node("Gemm", ["hidden", "w2", "b2"], ["y"]),
-        ],
-        "elm",
-        [helper.make_tensor_value_info("x", TensorProto.FLOAT, [None, len(NAMES)])],
-        [helper.make_tensor_value_info("y", TensorProto.FLOAT, [None, 1])],
-        [numpy_helper.from_array(random.uniform(-0.01, 0.01, shape).astype(np.float32), name) for name, shape in shapes.items()],
-    )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    return onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
-
-
-session = new_session()
-
-
-def widths(values):
-    return session.run(None, {"x": np.array(values, np.float32).reshape(-1, len(NAMES))})[0].ravel()
+table = Table(sys.argv[3])
+predict = catboost_for(table)
 
 
 def reply(content):
     return Response(orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY), media_type="application/json")
 
 
-def one_reply(row):
-    return reply({"width": widths(row)[0], "unit": "mm", "model": MODEL})
+def verdict(value, lower=-math.inf, upper=math.inf):
+    return "inside" if lower <= value <= upper else "outside"
+
+
+def one_reply(row, limits, outcome_limits):
+    width, *values = predict(np.array([row], np.float32))[0].tolist()
+    outcomes = {
+        name: {"value": value, "unit": unit, "verdict": verdict(value, **outcome_limits.get(name, {}))}
+        for name, unit, value in zip(table.outcomes[1:], table.units[1:], values)
+    }
+    inside = verdict(width, **limits) == "inside" and all(o["verdict"] == "inside" for o in outcomes.values())
+    overall = "inside" if inside else "outside"
+    return reply({"width": width, "unit": table.units[0], "verdict": overall, "outcomes": outcomes, "model": MODEL})
 
 
 def array_reply(rows):
-    return reply({"model": MODEL, "results": [{"width": width, "unit": "mm"} for width in widths(rows).tolist()]})
+    unit = table.units[0]
+    widths = predict(np.array(rows, np.float32)).tolist()
+    return reply({"model": MODEL, "results": [{"width": width, "unit": unit} for width in widths]})
 
 
 def tensor_reply(data):
     # The quickest way that NumPy has from a flat list to an array.
-    values = widths(np.fromiter(data, np.float32, len(data)))
-    return reply({"model_name": MODEL["name"], "outputs": [{"name": "width", "datatype": "FP32", "shape": values.shape, "data": values}]})
+    widths = predict(np.fromiter(data, np.float32, len(data)).reshape(-1, len(table.inputs)))
+    output = {"name": "width", "datatype": "FP64", "shape": widths.shape, "data": widths}
+    return reply({"model_name": MODEL["name"], "outputs": [output]})
 
 
 unchecked = FastAPI()
-by_key = operator.itemgetter(*NAMES)
+by_key = operator.itemgetter(*table.inputs)
 
 
 @unchecked.post("/predict/weld-width")
 async def predict_unchecked(request: Request):
     body = orjson.loads(await request.body())
     if isinstance(body, dict):
-        return one_reply(by_key(body["inputs"]))
+        return one_reply(by_key(body["inputs"]), body["limits"], body["outcome_limits"])
     return array_reply([by_key(weld["inputs"]) for weld in body])
 
 
@@ -90,12 +75,20 @@ async def infer_unchecked(request: Request):
 
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
-Inputs = create_model("Inputs", __config__=STRICT, **{name: (float, ...) for name in NAMES})
+Inputs = create_model("Inputs", __config__=STRICT, **{name: (float, ...) for name in table.inputs})
+
+
+class Limits(BaseModel):
+    model_config = STRICT
+    lower: float = -math.inf
+    upper: float = math.inf
 
 
 class Weld(BaseModel):
     model_config = STRICT
     inputs: Inputs
+    limits: Limits | None = None
+    outcome_limits: dict[str, Limits] | None = None
 
 
 class Tensor(BaseModel):
@@ -111,13 +104,14 @@ class Inference(BaseModel):
 
 
 validating = FastAPI()
-by_attribute = operator.attrgetter(*NAMES)
+by_attribute = operator.attrgetter(*table.inputs)
 
 
 @validating.post("/predict/weld-width")
 async def predict_validating(body: Weld | list[Weld]):
     if isinstance(body, Weld):
-        return one_reply(by_attribute(body.inputs))
+        outcome_limits = {name: vars(limits) for name, limits in body.outcome_limits.items()}
+        return one_reply(by_attribute(body.inputs), vars(body.limits), outcome_limits)
     return array_reply([by_attribute(weld.inputs) for weld in body])
 
 

@@ -1,4 +1,4 @@
-"""NumPy doing Thinwall's two kinds of training.
+"""NumPy doing the two published kinds of training.
 
 It reads a problem as JSON, and prints the CPU nanoseconds of the work and the RMSE reached.
 Large arrays are allocated once, Gram matrices go through BLAS's syrk, and systems through
