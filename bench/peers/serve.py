@@ -16,7 +16,7 @@ import numpy as np
 import orjson
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from regressors import Table, catboost_for
 
@@ -75,7 +75,9 @@ async def infer_unchecked(request: Request):
 
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
-Inputs = create_model("Inputs", __config__=STRICT, **{name: (float, ...) for name in table.inputs})
+# An input's name need not be one that Python allows.
+FIELDS = {f"input_{j}": (float, Field(alias=name)) for j, name in enumerate(table.inputs)}
+Inputs = create_model("Inputs", __config__=STRICT, **FIELDS)
 
 
 class Limits(BaseModel):
@@ -104,7 +106,7 @@ class Inference(BaseModel):
 
 
 validating = FastAPI()
-by_attribute = operator.attrgetter(*table.inputs)
+by_attribute = operator.attrgetter(*FIELDS)
 
 
 @validating.post("/predict/weld-width")
