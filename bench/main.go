@@ -26,6 +26,7 @@ var suites = []struct {
 	{"latency", timeUnderLoad},
 	{"start", timeStarts},
 	{"call", timeCalls},
+	{"scale", timeGrowth},
 	{"job", timeJobs},
 }
 

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"sync"
+	"time"
 
 	"thinwall/internal/impact/plate"
 	"thinwall/internal/impact/scan/scanner"
@@ -55,42 +57,81 @@ func pointsJSON(xyz []float64) ([]byte, error) {
 	return fmt.Appendf(nil, `{"points":[%s]}`, points), nil
 }
 
-// inspections measure synthetic hail on a curved skin, with a dent for each 5,000 points.
-func (l *lab) inspections() []feature {
-	scan := func(points int) ([]byte, error) {
-		const spacing = 0.9
-		random := rand.New(rand.NewPCG(l.seed, 0))
-		side := spacing * math.Sqrt(float64(points))
-		skin := skins.Random(random, side, side, spacing)
-		skin.AddDents(random, points/5000, 12, 35)
-		var xyz []float64
-		for _, p := range skin.Scan(random) {
-			xyz = append(xyz, p.X, p.Y, p.Z)
-		}
-		return xyzFile(xyz)
+// hail is a synthetic scan of a curved skin, with a dent for each 5,000 points.
+func (l *lab) hail(points int) ([]byte, error) {
+	const spacing = 0.9
+	random := rand.New(rand.NewPCG(l.seed, 0))
+	side := spacing * math.Sqrt(float64(points))
+	skin := skins.Random(random, side, side, spacing)
+	skin.AddDents(random, points/5000, 12, 35)
+	var xyz []float64
+	for _, p := range skin.Scan(random) {
+		xyz = append(xyz, p.X, p.Y, p.Z)
 	}
-	inspect := func(points int, query string) preparation {
-		return func(s *server) (func(int) []byte, error) {
-			body, err := scan(points)
+	return xyzFile(xyz)
+}
+
+func (l *lab) scanSeries() []series {
+	// The largest stays under the limit of 10,000,000 points, strays included.
+	points := []int{99_000, 990_000, 9_900_000}
+	dent := sync.OnceValues(l.dent)
+	return []series{
+		{"points", points, l.dentSteps},
+		{"inspections", []int{10, 100}, l.inspectionSteps},
+		{"points", points, func(points int) []step { return l.impactSteps(dent, points) }},
+	}
+}
+
+func (l *lab) dentSteps(points int) []step {
+	scan := sync.OnceValues(func() ([]byte, error) { return l.hail(points) })
+	return []step{
+		{name: "dents", title: "Measure hail in an XYZ scan", input: scan,
+			send: l.each("POST /inspect/dents"), command: "inspect dents FILE"},
+		{name: "dents-kept", title: "The same, stored", needed: true, upTo: 1_000_000, input: scan,
+			send: once("POST /inspect/dents?inspection_id=kept")},
+		{name: "dents-read", title: "Read that inspection", upTo: 1_000_000, send: l.each("GET /inspections/kept")},
+	}
+}
+
+func (l *lab) inspectionSteps(count int) []step {
+	return []step{
+		{name: "inspections", title: "Store inspections of 5,000 points", needed: true,
+			input: func() ([]byte, error) { return l.hail(5000) },
+			send:  all(count, "POST /inspect/dents?inspection_id="+idMark)},
+		{name: "inspections-list", title: "List them", send: l.each("GET /inspections?limit=1000")},
+		{name: "inspections-delete", title: "Delete them", send: func(s *server, _ []byte) (time.Duration, error) {
+			return once("DELETE /inspections?before="+time.Now().UTC().Format(time.RFC3339Nano))(s, nil)
+		}},
+	}
+}
+
+func (l *lab) impactSteps(dent func() (*plate.Shape, error), points int) []step {
+	scan := func(file func([]float64) ([]byte, error)) input {
+		return func() ([]byte, error) {
+			shape, err := dent()
 			if err != nil {
 				return nil, err
 			}
-			return withNewIDs(call{path: "/inspect/dents" + query, body: body})(s)
+			return file(l.scanOf(shape, points))
 		}
 	}
-	afterOne := func(path string) preparation {
-		return func(s *server) (func(int) []byte, error) {
-			body, err := scan(50_000)
-			if err == nil {
-				_, err = s.send(call{path: "/inspect/dents?inspection_id=kept", body: body})
-			}
-			return inTurn(call{path: path}), err
-		}
+	identify := l.each("POST /identify/impact?friction=0.2")
+	return []step{
+		{name: "identify", title: "Impact from an XYZ scan", input: scan(xyzFile), send: identify},
+		{name: "identify-ply", title: "From a binary PLY", input: scan(plyFile), send: identify},
+		{name: "identify-json", title: "From JSON", upTo: 1_000_000, input: scan(pointsJSON), send: identify},
+		{name: "search", title: "Impact without a campaign", upTo: 1_000_000, input: scan(xyzFile),
+			send: searchJob, command: "identify FILE --setup examples/setup.yaml --friction 0.2"},
 	}
-	return []feature{
-		{"dents-50k", "10 dents in an XYZ scan of 50,000 points", 1, inspect(50_000, "")},
-		{"dents-kept", "The same, stored", 1, inspect(50_000, "?inspection_id="+idMark)},
-		{"dents-1m", "200 dents in an XYZ scan of 1,000,000 points", 1, inspect(1_000_000, "")},
-		{"inspection", "One stored inspection, with its map", 1, afterOne("/inspections/kept")},
-	}
+}
+
+// searchJob sends a scan with the default setup.
+func searchJob(s *server, scan []byte) (time.Duration, error) {
+	const part = "--part\r\nContent-Disposition: form-data; name=%[1]q; filename=%[1]q\r\n\r\n%s\r\n"
+	form := fmt.Appendf(nil, part, "setup", "{}")
+	form = fmt.Appendf(form, part, "scan", scan)
+	form = append(form, "--part--\r\n"...)
+	request := bytes.Replace(call{path: "/jobs/identification?friction=0.2", body: form}.wire(),
+		[]byte("application/octet-stream"), []byte("multipart/form-data; boundary=part"), 1)
+	return s.timeJob(request)
 }
