@@ -102,11 +102,14 @@ func (l *lab) timeSeries(series series) (lines []*growth, err error) {
 	return lines, nil
 }
 
+// reports is false for a step without a name, which only prepares for others.
+func (l *lab) reports(st step) bool { return st.name != "" && l.wants(st.name) }
+
 // chosen keeps the steps that were asked for, and those before them that they need.
 func (l *lab) chosen(steps []step, size int) (kept []step) {
 	for _, st := range slices.Backward(steps) {
 		fits := st.upTo == 0 || size <= st.upTo
-		if fits && l.wants(st.name) || st.needed && len(kept) > 0 {
+		if fits && l.reports(st) || st.needed && len(kept) > 0 {
 			kept = append(kept, st)
 		}
 	}
@@ -128,7 +131,7 @@ func (l *lab) timeSteps(steps []step) (lines []*growth, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", st.name, err)
 		}
-		if l.wants(st.name) {
+		if l.reports(st) {
 			lines = append(lines, measured...)
 		}
 	}

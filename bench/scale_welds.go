@@ -56,7 +56,8 @@ func (l *lab) recordSeries() []series {
 	return []series{
 		{"welds", []int{500, 5000, 50_000}, l.historySteps},
 		{"welds", []int{1000, 10_000}, l.batchSteps},
-		{"attempts", []int{400, 4000}, l.reworkSteps},
+		{"attempts", []int{250, 2500}, l.reworkSteps},
+		{"measurements", []int{250, 2500}, l.correctionSteps},
 		{"parts", []int{100, 1000}, l.partSteps},
 		{"stations", []int{6, 60}, l.alarmSteps},
 	}
@@ -114,8 +115,21 @@ func (l *lab) reworkSteps(attempts int) []step {
 	return []step{
 		{name: "attempts", title: "Record attempts of one weld", needed: true,
 			input: log.predictions, send: once(importWelds)},
+		{name: "attempts-measure", title: "Measure each attempt", needed: true,
+			input: log.measurements, send: once(measureWelds)},
 		{name: "attempts-read", title: "Read that weld", send: l.each("GET /welds/" + weldID("W", 0))},
 		{name: "attempts-trail", title: "Export its audit trail", send: l.each("GET /audit-trail")},
+	}
+}
+
+// correctionSteps are those of a gauge that sends every measurement under one id.
+func (l *lab) correctionSteps(count int) []step {
+	log := production{lab: l, welds: count, ids: 1}
+	weld := production{lab: l, welds: 1, ids: 1, parts: 1, stations: 1}
+	return []step{
+		{needed: true, input: weld.predictions, send: once(importWelds)},
+		{name: "corrections", title: "Measure one attempt again and again", input: log.measurements,
+			send: once(measureWelds)},
 	}
 }
 

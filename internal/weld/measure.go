@@ -285,10 +285,11 @@ func (c *measureCall) apply(books store.Books, earlier *store.Receipt) (*store.R
 		}
 		return nil, nil
 	}
+	ledgers := record.Open(books, c.living)
 	var problems []fault.Detail
 	for _, e := range c.entries {
 		for _, m := range e.outcomes {
-			problems = appendAtRow(problems, e.row, record.Check(books[m.WeldID], &m, c.living))
+			problems = appendAtRow(problems, e.row, ledgers.Check(&m))
 		}
 	}
 	if refusal := cmp.Or(refuseBatch(problems), checkRoom(books, c.weldIDs)); refusal != nil {
@@ -296,17 +297,18 @@ func (c *measureCall) apply(books store.Books, earlier *store.Receipt) (*store.R
 	}
 	var result MeasureResult
 	for _, e := range c.entries {
-		result.count(e.add(books, c.living))
+		result.count(e.add(ledgers))
 	}
+	ledgers.Close()
 	text, _ := json.Marshal(result) // whole numbers always encode
 	c.receipt = &store.Receipt{Hash: c.hash, Result: string(text)}
 	return c.receipt, nil
 }
 
-func (e entry) add(books store.Books, living record.Living) (effect record.Effect, matched bool) {
+func (e entry) add(ledgers *record.Ledgers) (effect record.Effect, matched bool) {
 	matched = true
 	for _, m := range e.outcomes {
-		ofOutcome, predicted := record.Measure(books[m.WeldID], m, living)
+		ofOutcome, predicted := ledgers.Measure(m)
 		effect = max(effect, ofOutcome)
 		matched = matched && predicted
 	}

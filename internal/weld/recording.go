@@ -125,9 +125,11 @@ func (s *Service) predictionEdit(calls [][]store.Prediction, key store.Key, rece
 		if refusal := checkRoom(books, edit.WeldIDs); refusal != nil {
 			return nil, refusal
 		}
+		ledgers := record.Open(books, s.registry.Living)
 		for _, rows := range calls {
-			record.Predict(books[rows[0].WeldID], rows, s.registry.Living)
+			ledgers.Predict(rows)
 		}
+		ledgers.Close()
 		return receipt, nil
 	}
 	return edit

@@ -116,9 +116,14 @@ func compareInputs(a, b weldmodel.Values) (shared int, agree bool) {
 	return shared, true
 }
 
-// where keeps the attempts that pass a test.
-func where(attempts []*Attempt, keep func(*Attempt) bool) []*Attempt {
-	return slices.DeleteFunc(slices.Clone(attempts), func(a *Attempt) bool { return !keep(a) })
+// where keeps the items that pass a test.
+func where[T any](items []T, keep func(T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }
 
 // preferring is where, unless that would keep none.
@@ -129,17 +134,12 @@ func preferring(attempts []*Attempt, prefer func(*Attempt) bool) []*Attempt {
 	return attempts
 }
 
-// settle works out, for one model's attempts, which measurements stand, and what each prediction is paired with.
-func settle(book *store.Book, model string) {
-	for _, a := range Attempts(book) {
-		if a.Model != model {
-			continue
-		}
-		markSuperseded(a.Measurements)
-		for _, call := range a.Calls {
-			for _, p := range call {
-				p.Standing = a.standing(p)
-			}
+// settle works out which measurements stand, and what each prediction is paired with.
+func (a *Attempt) settle() {
+	markSuperseded(a.Measurements)
+	for _, call := range a.Calls {
+		for _, p := range call {
+			p.Standing = a.standing(p)
 		}
 	}
 }
@@ -158,8 +158,11 @@ func (a *Attempt) standing(p *store.Prediction) store.Standing {
 // Current returns the measurement that stands for a prediction's outcome, or nil.
 func (a *Attempt) Current(p *store.Prediction) *store.Measurement {
 	for _, m := range a.Measurements {
+		if m.Superseded {
+			continue
+		}
 		asTarget := p.Outcome == "" && !m.ByName && weldmodel.SameResult(p.Result, m.Result)
-		if !m.Superseded && (asTarget || p.Result == m.Result) {
+		if asTarget || p.Result == m.Result {
 			return m
 		}
 	}
@@ -168,17 +171,35 @@ func (a *Attempt) Current(p *store.Prediction) *store.Measurement {
 
 // markSuperseded lets each measurement replace the earlier arrivals of its outcome, unless one of them was made later.
 func markSuperseded(measurements []*store.Measurement) {
-	for i, m := range measurements {
-		earlier := measurements[:i]
-		m.Superseded = slices.ContainsFunc(earlier, func(other *store.Measurement) bool {
-			return sameOutcome(m, other) && !m.MeasuredAt.IsZero() && other.MeasuredAt.After(m.MeasuredAt)
+	var madeLast []*store.Measurement // so far, under each name
+	for _, m := range measurements {
+		m.Superseded = !m.MeasuredAt.IsZero() && slices.ContainsFunc(madeLast, func(earlier *store.Measurement) bool {
+			return earlier.MeasuredAt.After(m.MeasuredAt) && sameOutcome(m, earlier)
 		})
-		for _, other := range earlier {
-			if sameOutcome(m, other) && !m.Superseded {
-				other.Superseded = true
-			}
+		if i := slices.IndexFunc(madeLast, namedAs(m)); i < 0 {
+			madeLast = append(madeLast, m)
+		} else if m.MeasuredAt.After(madeLast[i].MeasuredAt) {
+			madeLast[i] = m
 		}
 	}
+	var replacing []*store.Measurement // a later arrival under each name
+	for _, m := range slices.Backward(measurements) {
+		if m.Superseded {
+			continue
+		}
+		m.Superseded = slices.ContainsFunc(
+			replacing,
+			func(later *store.Measurement) bool { return sameOutcome(m, later) },
+		)
+		if !slices.ContainsFunc(replacing, namedAs(m)) {
+			replacing = append(replacing, m)
+		}
+	}
+}
+
+// namedAs makes a test for the measurements that sameOutcome cannot tell from m.
+func namedAs(m *store.Measurement) func(*store.Measurement) bool {
+	return func(other *store.Measurement) bool { return other.Result == m.Result && other.ByName == m.ByName }
 }
 
 func sameOutcome(a, b *store.Measurement) bool {

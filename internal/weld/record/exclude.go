@@ -22,7 +22,7 @@ func Exclude(book *store.Book, choice store.Choice, exclusion store.Exclusion, l
 	if len(attempts) == 0 {
 		return NotFound(book.WeldID)
 	}
-	newest := choose(attempts, new(store.Measurement))
+	newest := choose(byModel(attempts), new(store.Measurement))
 	if problem := checkOneWeld(newest); problem != nil {
 		return fault.OfField(problem.Code, problem.Field, problem.Message)
 	}
@@ -31,10 +31,9 @@ func Exclude(book *store.Book, choice store.Choice, exclusion store.Exclusion, l
 		if a.Excluded() != exclusion.Excluded || exclusion.Excluded && !sameReason {
 			exclusion.Attempt = a.Attempt
 			book.Exclusions = append(book.Exclusions, exclusion)
+			a.Exclusions = append(a.Exclusions, new(exclusion))
+			a.settle()
 		}
-	}
-	for _, a := range newest {
-		settle(book, a.Model)
 	}
 	return nil
 }

@@ -27,8 +27,8 @@ const (
 )
 
 // Check says why a measurement cannot be added, or returns nil. Its Result is weldmodel.Width unless it is ByName.
-func Check(book *store.Book, m *store.Measurement, living Living) *fault.Detail {
-	attempts := choose(candidates(book, m, living), m)
+func (ls *Ledgers) Check(m *store.Measurement) *fault.Detail {
+	attempts := choose(ls.of(m.WeldID).candidates(m), m)
 	if problem := checkOneWeld(attempts); problem != nil {
 		return problem
 	}
@@ -59,70 +59,60 @@ func checkOneWeld(attempts []*Attempt) *fault.Detail {
 }
 
 // Measure adds a measurement that Check has passed. matched tells whether there is a prediction of its outcome.
-func Measure(book *store.Book, m store.Measurement, living Living) (effect Effect, matched bool) {
-	open := candidates(book, &m, living)
+func (ls *Ledgers) Measure(m store.Measurement) (effect Effect, matched bool) {
+	l := ls.of(m.WeldID)
+	open := l.candidates(&m)
 	if len(open) == 0 {
-		return addUnmatched(book, m), false
+		return l.addUnmatched(m), false
 	}
-	for _, name := range namesOf(choose(open, &m)) {
-		own := where(candidates(book, &m, living), func(a *Attempt) bool { return a.Model == name.Model })
-		attempt := own[slices.IndexFunc(own, func(a *Attempt) bool { return a.Attempt == name })]
+	for _, ofModel := range open {
+		attempt := lastBefore(ofModel, &m)
 		matched = matched || attempt.rowFor(&m) != nil
-		effect = max(effect, attempt.add(book, m, own))
+		effect = max(effect, l.add(m, attempt, ofModel))
 	}
 	return effect, matched
 }
 
-func namesOf(attempts []*Attempt) (names []store.Attempt) {
-	for _, a := range attempts {
-		names = append(names, a.Attempt)
-	}
-	return names
-}
-
 // add puts a measurement on one of a model's attempts, unless it has been sent before.
-func (a *Attempt) add(book *store.Book, m store.Measurement, ofModel []*Attempt) Effect {
-	known := a.Measurements
-	a.pair(&m)
-	standing := current(known, &m)
-	if slices.ContainsFunc(known, repeats(&m)) {
+func (l *ledger) add(m store.Measurement, a *Attempt, ofModel []*Attempt) Effect {
+	a.label(&m)
+	standing := current(a.Measurements, &m)
+	isRepeated := repeats(&m)
+	if slices.ContainsFunc(a.Measurements, isRepeated) {
 		return effectOfRepeat(standing, &m)
 	}
 	isRetry := func(earlier *store.Measurement) bool {
-		recent := m.ReceivedAt.Sub(earlier.ReceivedAt) < retryTime
-		return earlier != &m && repeats(&m)(earlier) && (standing != nil || recent || !m.MeasuredAt.IsZero())
+		return isRepeated(earlier) &&
+			(standing != nil || !m.MeasuredAt.IsZero() || m.ReceivedAt.Sub(earlier.ReceivedAt) < retryTime)
 	}
 	for _, other := range ofModel {
 		if slices.ContainsFunc(other.Measurements, isRetry) {
 			return Outdated
 		}
 	}
-	effect := effectOfNew(known, standing, &m)
-	book.Measurements = append(book.Measurements, m)
-	settle(book, a.Model)
-	return effect
+	a.Measurements = append(a.Measurements, &m)
+	l.measurements = append(l.measurements, &m)
+	a.settle()
+	return effectOfNew(standing, &m)
 }
 
-func addUnmatched(book *store.Book, m store.Measurement) Effect {
+func (l *ledger) addUnmatched(m store.Measurement) Effect {
 	m.Model = m.For.Model
-	var waiting []*store.Measurement
-	for i := range book.Measurements {
-		if other := &book.Measurements[i]; other.Number == 0 && other.For == m.For {
-			waiting = append(waiting, other)
-		}
-	}
+	waiting := where(
+		l.measurements,
+		func(other *store.Measurement) bool { return other.Number == 0 && other.For == m.For },
+	)
 	standing := current(waiting, &m)
 	if slices.ContainsFunc(waiting, repeats(&m)) {
 		return effectOfRepeat(standing, &m)
 	}
-	effect := effectOfNew(waiting, standing, &m)
-	book.Measurements = append(book.Measurements, m)
-	return effect
+	l.measurements = append(l.measurements, &m)
+	markSuperseded(append(waiting, &m))
+	return effectOfNew(standing, &m)
 }
 
-// effectOfNew marks what a new measurement replaces, or the measurement itself if it is outdated.
-func effectOfNew(known []*store.Measurement, standing, m *store.Measurement) Effect {
-	markSuperseded(append(slices.Clip(known), m))
+// effectOfNew takes the measurement that stood before m was added, or nil.
+func effectOfNew(standing, m *store.Measurement) Effect {
 	switch {
 	case standing == nil:
 		return Stored
@@ -152,8 +142,8 @@ func current(measurements []*store.Measurement, like *store.Measurement) *store.
 // repeats makes a test for the earlier measurements that m says nothing new about.
 func repeats(m *store.Measurement) func(earlier *store.Measurement) bool {
 	return func(earlier *store.Measurement) bool {
-		sameTime := m.MeasuredAt.IsZero() || m.MeasuredAt.Equal(earlier.MeasuredAt)
-		return sameOutcome(m, earlier) && SameValue(m, earlier) && sameTime
+		return SameValue(m, earlier) && sameOutcome(m, earlier) &&
+			(m.MeasuredAt.IsZero() || m.MeasuredAt.Equal(earlier.MeasuredAt))
 	}
 }
 
@@ -162,10 +152,35 @@ func SameValue(a, b *store.Measurement) bool {
 	return a.Value == b.Value && slices.Equal(a.Readings, b.Readings) && !weldmodel.UnitsClash(a.Unit, b.Unit)
 }
 
-// candidates lists the attempts that a measurement may be of, keeping the most fitting where some fit better.
-func candidates(book *store.Book, m *store.Measurement, living Living) []*Attempt {
-	attempts := where(Attempts(book), func(a *Attempt) bool { return a.takes(m) })
-	attempts = preferring(attempts, func(a *Attempt) bool { return a.lives(living) })
+// subject is all of a measurement that decides which attempts it may be of.
+type subject struct {
+	choice       store.Choice
+	result, unit string
+	byName       bool
+}
+
+// candidateList has a list of attempts for each model.
+type candidateList struct {
+	subject
+	byModel [][]*Attempt
+}
+
+func (l *ledger) candidates(m *store.Measurement) [][]*Attempt {
+	asked := subject{m.For, m.Result, m.Unit, m.ByName}
+	for _, known := range l.candidateLists {
+		if known.subject == asked {
+			return known.byModel
+		}
+	}
+	found := byModel(l.fitting(m))
+	l.candidateLists = append(l.candidateLists, candidateList{asked, found})
+	return found
+}
+
+// fitting lists the attempts that a measurement may be of, keeping the most fitting where some fit better.
+func (l *ledger) fitting(m *store.Measurement) []*Attempt {
+	attempts := where(l.attempts, func(a *Attempt) bool { return a.takes(m) })
+	attempts = preferring(attempts, func(a *Attempt) bool { return a.lives(l.living) })
 	models := preferring(attempts, func(a *Attempt) bool { return a.rowFor(m) != nil })
 	models = preferring(models, func(a *Attempt) bool {
 		row := a.rowFor(m)
@@ -180,12 +195,22 @@ func candidates(book *store.Book, m *store.Measurement, living Living) []*Attemp
 	})
 }
 
-// choose picks one attempt of each model.
-func choose(attempts []*Attempt, m *store.Measurement) (chosen []*Attempt) {
+// byModel keeps the order of the attempts, and takes the models in that of their first ones.
+func byModel(attempts []*Attempt) (lists [][]*Attempt) {
 	for _, a := range attempts {
-		if !slices.ContainsFunc(chosen, func(done *Attempt) bool { return done.Model == a.Model }) {
-			chosen = append(chosen, lastBefore(where(attempts, func(b *Attempt) bool { return b.Model == a.Model }), m))
+		if i := slices.IndexFunc(lists, func(list []*Attempt) bool { return list[0].Model == a.Model }); i >= 0 {
+			lists[i] = append(lists[i], a)
+		} else {
+			lists = append(lists, []*Attempt{a})
 		}
+	}
+	return lists
+}
+
+// choose picks one attempt of each model.
+func choose(byModel [][]*Attempt, m *store.Measurement) (chosen []*Attempt) {
+	for _, attempts := range byModel {
+		chosen = append(chosen, lastBefore(attempts, m))
 	}
 	return chosen
 }
@@ -193,9 +218,10 @@ func choose(attempts []*Attempt, m *store.Measurement) (chosen []*Attempt) {
 // lastBefore picks, from attempts in the order of time, the last that was made before a measurement.
 // An attempt without a time of its own may have been made long before it arrived.
 func lastBefore(attempts []*Attempt, m *store.Measurement) *Attempt {
-	before := where(attempts, func(a *Attempt) bool {
-		return m.MeasuredAt.IsZero() || !a.Newest().Time.After(m.MeasuredAt)
-	})
+	before := attempts
+	if !m.MeasuredAt.IsZero() {
+		before = madeBy(attempts, m.MeasuredAt)
+	}
 	if len(before) == 0 {
 		before = where(attempts, func(a *Attempt) bool { return !a.Newest().TimeGiven })
 	}

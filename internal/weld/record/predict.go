@@ -26,44 +26,50 @@ func CheckRoom(book *store.Book, added int) *fault.Error {
 
 // Predict adds the rows of one prediction, the target's first, unless the book has it already. They join the attempt
 // that nothing in them contradicts, or else begin a new one. Their attempt's number and their standing are set here.
-func Predict(book *store.Book, rows []store.Prediction, living Living) {
+func (ls *Ledgers) Predict(rows []store.Prediction) {
 	target := &rows[0]
-	own := where(Attempts(book), func(a *Attempt) bool { return a.Model == target.Model })
-	open := where(own, func(a *Attempt) bool {
-		// A time tells an attempt apart even from one that had none.
-		return a.lives(living) && !a.contradicts(target) && (a.Newest().TimeGiven || !target.TimeGiven)
-	})
+	l := ls.of(target.WeldID)
+	open := l.openTo(target)
 	if slices.ContainsFunc(open, func(a *Attempt) bool { return a.has(rows) }) {
 		return
 	}
 
-	attempt := store.Attempt{Model: target.Model, Number: nextNumber(own)}
+	var attempt *Attempt
 	context := target.Context
 	timeGiven := target.TimeGiven
-	if len(open) > 0 {
-		joined := open[len(open)-1]
-		joined.supersede(target.Version)
-		attempt = joined.Attempt
-		context = completed(joined.Newest().Context, context)
-		timeGiven = joined.Newest().TimeGiven
+	if len(open) == 0 {
+		attempt = l.begin(target.Model, target.Time)
+	} else {
+		attempt = open[len(open)-1]
+		attempt.supersede(target.Version)
+		context = completed(attempt.Newest().Context, context)
+		timeGiven = attempt.Newest().TimeGiven
 	}
+	var call Call
 	for _, row := range rows {
-		row.Attempt = attempt
+		row.Attempt = attempt.Attempt
 		row.Context = context
 		row.TimeGiven = timeGiven
 		row.Standing = store.Standing{Latest: true}
-		book.Predictions = append(book.Predictions, row)
+		call = append(call, &row)
 	}
-	pairEarlierMeasurements(book, attempt, living)
-	settle(book, attempt.Model)
+	attempt.Calls = append(attempt.Calls, call)
+	l.newPredictions = append(l.newPredictions, call...)
+	l.candidateLists = nil
+	l.pairEarlierMeasurements(attempt)
+	attempt.settle()
 }
 
-func nextNumber(attempts []*Attempt) int {
-	highest := 0
-	for _, a := range attempts {
-		highest = max(highest, a.Number)
+// openTo lists the attempts that a prediction may join. A time tells an attempt apart even from one that had none.
+func (l *ledger) openTo(p *store.Prediction) []*Attempt {
+	attempts := l.attempts
+	if p.TimeGiven {
+		attempts = where(l.madeAt(p.Time), func(a *Attempt) bool { return a.Newest().TimeGiven })
 	}
-	return highest + 1
+	return where(
+		attempts,
+		func(a *Attempt) bool { return a.Model == p.Model && !a.contradicts(p) && a.lives(l.living) },
+	)
 }
 
 // has tells whether the rows add nothing to the attempt. A refusal adds nothing to the same version's answer.
@@ -126,29 +132,31 @@ func (a *Attempt) supersede(version int) {
 }
 
 // pairEarlierMeasurements gives an attempt the measurements that would have been its own, had they come after it.
-func pairEarlierMeasurements(book *store.Book, name store.Attempt, living Living) {
-	if len(book.Measurements) == 0 {
+func (l *ledger) pairEarlierMeasurements(attempt *Attempt) {
+	if len(l.measurements) == 0 {
 		return
 	}
-	attempts := where(Attempts(book), func(a *Attempt) bool { return a.lives(living) || a.Attempt == name })
-	attempt := attempts[slices.IndexFunc(attempts, func(a *Attempt) bool { return a.Attempt == name })]
-	for i := range book.Measurements {
-		if m := &book.Measurements[i]; m.Number == 0 && attempt.takes(m) {
+	had := len(attempt.Measurements)
+	for _, m := range l.measurements {
+		if m.Number == 0 && attempt.takes(m) {
 			attempt.pair(m)
 		}
 	}
-	var shared []store.Measurement
-	for _, other := range attempts {
+	for _, other := range l.attempts {
 		switch {
-		case other == attempt:
+		case other == attempt || len(other.Measurements) == 0 || !other.lives(l.living):
 		case other.Model == attempt.Model:
 			attempt.takeByTime(other)
 		case sameWeld(attempt, other):
-			shared = append(shared, attempt.share(other)...)
+			l.measurements = append(l.measurements, attempt.share(other)...)
 		}
 	}
-	book.Measurements = append(book.Measurements, shared...)
+	if len(attempt.Measurements) > had { // they must stand in the order of their arrival
+		attempt.Measurements = where(l.measurements, attempt.owns)
+	}
 }
+
+func (a *Attempt) owns(m *store.Measurement) bool { return m.Attempt == a.Attempt }
 
 // takes tells whether a measurement may be of this attempt.
 func (a *Attempt) takes(m *store.Measurement) bool {
@@ -156,11 +164,16 @@ func (a *Attempt) takes(m *store.Measurement) bool {
 }
 
 func (a *Attempt) pair(m *store.Measurement) {
+	a.label(m)
+	a.Measurements = append(a.Measurements, m)
+}
+
+// label names a measurement as this attempt's.
+func (a *Attempt) label(m *store.Measurement) {
 	if row := a.rowFor(m); row != nil {
 		m.Result = row.Result
 	}
 	m.Attempt = a.Attempt
-	a.Measurements = append(a.Measurements, m)
 }
 
 // takeByTime takes from another attempt of its model what the times show to be its own.
@@ -172,22 +185,27 @@ func (a *Attempt) takeByTime(other *Attempt) {
 	if a.Newest().Time.Before(other.Newest().Time) {
 		slices.Reverse(both)
 	}
+	had := len(a.Measurements)
 	for _, m := range other.Measurements {
-		if !m.MeasuredAt.IsZero() && a.takes(m) && lastBefore(both, m) == a {
+		if !m.MeasuredAt.IsZero() && lastBefore(both, m) == a && a.takes(m) {
 			a.pair(m)
 		}
+	}
+	if len(a.Measurements) > had {
+		other.Measurements = where(other.Measurements, other.owns)
+		other.settle()
 	}
 }
 
 // share copies the measurements of the same weld in another model, where they were sent for no model in particular.
-func (a *Attempt) share(other *Attempt) (copies []store.Measurement) {
+func (a *Attempt) share(other *Attempt) (copies []*store.Measurement) {
 	for _, m := range other.Measurements {
 		own := m.Copy()
 		if m.For.Model != "" || a.rowFor(m) == nil || slices.ContainsFunc(a.Measurements, repeats(m)) {
 			continue
 		}
 		a.pair(&own)
-		copies = append(copies, own)
+		copies = append(copies, &own)
 	}
 	return copies
 }
