@@ -22,10 +22,12 @@ type formulaSearch struct {
 	y         []float64
 	terms     [][]float64
 	tolerance float64
+	x         [formulaRows]float64 // the formula that is being tried, by row
 }
 
 // formulaOf returns the fewest columns that c is worked out from, to within its rounding, or nil.
-func (tr *trainer) formulaOf(c *column, among []*column) []*column {
+// It is nil too if no formula that fits has a term that matters.
+func (tr *trainer) formulaOf(c *column, among []*column, matters func(*column) bool) []*column {
 	isTerm := func(other *column) bool {
 		return slices.Contains(among, other) && 4*filled(other.values) >= 3*len(other.values)
 	}
@@ -49,18 +51,21 @@ func (tr *trainer) formulaOf(c *column, among []*column) []*column {
 		return nil
 	}
 	search.tolerance = 0.35*step + formulaRounding*spread // rounding errs by 0.29 of a step
+	var choices [][]int                                   // the shortest first
 	for count := 1; count <= min(mostTerms, len(terms)); count++ {
-		for _, chosen := range combin.Combinations(len(terms), count) {
-			if search.fitsAnyWay(chosen) {
-				found := make([]*column, count)
-				for k, j := range chosen {
-					found[k] = terms[j]
-				}
-				return found
-			}
-		}
+		choices = append(choices, combin.Combinations(len(terms), count)...)
 	}
-	return nil
+	fitsAndMatters := func(chosen []int) bool {
+		return slices.ContainsFunc(chosen, func(j int) bool { return matters(terms[j]) }) && search.fitsAnyWay(chosen)
+	}
+	if !slices.ContainsFunc(choices, fitsAndMatters) {
+		return nil
+	}
+	var found []*column
+	for _, j := range choices[slices.IndexFunc(choices, search.fitsAnyWay)] {
+		found = append(found, terms[j])
+	}
+	return found
 }
 
 // fitsAnyWay tries the terms with every choice of signs, as a sum and as a product.
@@ -77,7 +82,8 @@ func (s *formulaSearch) fitsAnyWay(chosen []int) bool {
 
 // fits tries one formula on the first rows. Bit k of inverted subtracts term k, or divides by it.
 func (s *formulaSearch) fits(chosen []int, inverted int, product bool, rows int, slack float64) bool {
-	var x [formulaRows]float64
+	x := s.x[:rows]
+	clear(x)
 	for i := range rows {
 		if product {
 			x[i] = 1
@@ -96,7 +102,7 @@ func (s *formulaSearch) fits(chosen []int, inverted int, product bool, rows int,
 		}
 	}
 	y := s.y[:rows]
-	r := stat.Correlation(x[:rows], y, nil)
+	r := stat.Correlation(x, y, nil)
 	if math.IsNaN(r) {
 		return rows < len(s.y) // the first rows may repeat one setting
 	}

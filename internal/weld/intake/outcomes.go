@@ -218,7 +218,8 @@ func (tr *trainer) findFormulas(ctx context.Context) {
 		if ctx.Err() != nil || !c.isGuessedInput() || c.levels != nil || c.hints.namesInput() && !isWorked {
 			continue
 		}
-		terms := tr.formulaOf(c, tr.those(func(other *column) bool { return other.isUsed() && other.levels == nil }))
+		numbers := tr.those(func(other *column) bool { return other.isUsed() && other.levels == nil })
+		terms := tr.formulaOf(c, numbers, func(term *column) bool { return !term.isInput() })
 		results := slices.DeleteFunc(slices.Clone(terms), (*column).isInput)
 		if len(results) == 0 {
 			continue

@@ -128,7 +128,7 @@ func (tr *trainer) checkAssumedTarget() error {
 		reason := strings.TrimSuffix(probe.reason, includeHint)
 		return refuseTarget(others, last+", does not look like a measurement ("+reason+")")
 	}
-	if terms := tr.formulaOf(tr.target, others); len(terms) > 1 {
+	if terms := tr.formulaOf(tr.target, others, (*column).isUsed); len(terms) > 1 {
 		return refuseTarget(append(others, tr.target), last+", is worked out from "+fault.List(namesOf(terms)))
 	}
 	named := slices.DeleteFunc(others, func(c *column) bool { return !c.isNamedResult() })
