@@ -14,13 +14,18 @@ type Query struct {
 	OldestFirst        bool
 	Limit              int
 	After              *Position // of the last one on the page before
+	PlacesOnly         bool      // of each row, only the weld's id and the Position are read
 }
 
 // List returns one page. Its cost does not depend on how deep the page lies.
 func (s *Store) List(ctx context.Context, query Query) (page []*Prediction, err error) {
 	stretch := span{Filter: query.Filter, after: query.After, oldestFirst: query.OldestFirst, limit: query.Limit}
+	columns := predictionColumns
+	if query.PlacesOnly {
+		columns = placeColumns
+	}
 	err = s.read(ctx, func(t *txn) error {
-		page, err = t.querySpan(predictionColumns, stretch, query.states()...)
+		page, err = t.querySpan(columns, stretch, query.states()...)
 		return err
 	})
 	return page, err

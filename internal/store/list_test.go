@@ -110,6 +110,8 @@ func TestQueriesAgreeWithAPlainList(t *testing.T) {
 			query.OldestFirst = pick(random, true, false)
 			want := listed(all, query)
 			require.Equal(t, want, allPages(t, s, query), "%+v", query)
+			query.PlacesOnly = true
+			require.Equal(t, want, allPages(t, s, query), "%+v", query)
 			found += len(want)
 
 			counted := Query{Filter: query.Filter, LatestOnly: true, Excluded: new(false)}
@@ -177,6 +179,16 @@ func TestSpansUseTheirOwnIndex(t *testing.T) {
 			assert.NotRegexp(t, "Sort|TEMP B-TREE", plan.String())
 		}
 	})
+}
+
+func TestDeletingTagsScansNoTable(t *testing.T) {
+	t.Parallel()
+	s := newLocation(t, SQLite).open(t)
+	statement := deleteTags + repeated(typedRow("TEXT", "BIGINT", "BIGINT"), 2) + endOfTags
+	var plan string
+	require.NoError(t, s.writer.QueryRow("EXPLAIN QUERY PLAN "+statement, "a=1", 1, 1, "a=2", 2, 2).
+		Scan(new(int), new(int), new(int), &plan))
+	assert.Contains(t, plan, "(tag=? AND tag_time=? AND prediction_id=?)")
 }
 
 func TestAVersionWithoutItsModelScansNoTable(t *testing.T) {

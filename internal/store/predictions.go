@@ -29,6 +29,7 @@ const (
 		`predicted_at, part`
 	otherColumns = `model, outcome, verdict, inputs, warnings, details`
 
+	placeColumns      = `id, weld_id, welded_at`
 	windowColumns     = `id, ` + standingColumns + `, ` + figureColumns
 	predictionColumns = windowColumns + `, ` + otherColumns
 )
@@ -92,7 +93,7 @@ type predictionRow struct {
 	correction, inputs, warnings, details sql.RawBytes
 }
 
-// collectPredictions returns a function that hands each row of windowColumns or predictionColumns to use.
+// collectPredictions returns a function that hands each row of one of the lists of columns to use.
 func collectPredictions(columns string, use func(Prediction)) func(*sql.Rows) error {
 	r := new(predictionRow)
 	p := &r.read
@@ -102,7 +103,10 @@ func collectPredictions(columns string, use func(Prediction)) func(*sql.Rows) er
 		&r.lower, &r.upper, &r.level, &r.limitLower, &r.limitUpper, &p.OutOfRange, &r.correction,
 		&r.predictedAt, &p.Part,
 	}
-	if columns == predictionColumns {
+	switch columns {
+	case placeColumns:
+		targets = []any{&p.id, &p.WeldID, &r.weldedAt}
+	case predictionColumns:
 		targets = append(targets, &p.Model, &p.Outcome, &r.verdict, &r.inputs, &r.warnings, &r.details)
 	}
 	return func(rows *sql.Rows) error {
@@ -140,7 +144,7 @@ func (r *predictionRow) decode() (Prediction, error) {
 			return p, err
 		}
 	}
-	if len(r.details) == 0 { // a row of windowColumns
+	if len(r.details) == 0 { // they were not asked for
 		return p, nil
 	}
 	return r.withOtherColumns(p)
@@ -208,16 +212,19 @@ func (t *txn) updateStandings(changed []*Prediction) error {
 		`) AS v WHERE predictions.id = v.column5`, rows)
 }
 
+// deleteTags selects from its values, since SQLite scans the table for a bare list of them.
+const (
+	deleteTags = `DELETE FROM prediction_tags WHERE (tag, tag_time, prediction_id) IN (SELECT * FROM (VALUES `
+	endOfTags  = `) AS v)`
+)
+
 func (t *txn) deletePredictions(removed []*Prediction) error {
-	ids := make([]any, len(removed))
-	for i, p := range removed {
-		ids[i] = p.id
-		for _, tag := range p.tagRows() {
-			_, err := t.exec(`DELETE FROM prediction_tags WHERE tag = ? AND tag_time = ? AND prediction_id = ?`, tag...)
-			if err != nil {
-				return err
-			}
-		}
+	var tags [][]any
+	for _, p := range removed {
+		tags = append(tags, p.tagRows()...)
 	}
-	return t.execIn(`DELETE FROM predictions WHERE id IN `, ids)
+	if err := t.execRows(deleteTags, typedRow("TEXT", "BIGINT", "BIGINT"), endOfTags, tags); err != nil {
+		return err
+	}
+	return t.execIn(`DELETE FROM predictions WHERE id IN `, idsOf(removed))
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"iter"
+	"slices"
 	"time"
 
 	"thinwall/internal/platform/codes"
@@ -112,10 +113,12 @@ func (s *Service) unmatchedPages(ctx context.Context, from, to time.Time) iter.S
 	}
 }
 
+// weldIDsOf gives each id once.
 func weldIDsOf(page []*store.Prediction) []string {
 	ids := make([]string, len(page))
 	for i, p := range page {
 		ids[i] = p.WeldID
 	}
-	return ids
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

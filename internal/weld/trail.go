@@ -1,7 +1,9 @@
 package weld
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"thinwall/internal/store"
 	"thinwall/internal/weld/record"
@@ -13,15 +15,15 @@ func (s *Service) AuditTrail(ctx context.Context, filter store.Filter, use func(
 	if err := checkPeriod(filter); err != nil {
 		return err
 	}
-	for page, err := range s.pages(ctx, store.Query{Filter: filter, OldestFirst: true}) {
+	var books store.Books
+	for page, err := range s.pages(ctx, store.Query{Filter: filter, OldestFirst: true, PlacesOnly: true}) {
 		if err != nil {
 			return err
 		}
-		events, err := s.eventsOf(ctx, page)
-		if err != nil {
+		if books, err = s.booksOf(ctx, page, books); err != nil {
 			return err
 		}
-		if err := use(events); err != nil {
+		if err := use(eventsOf(page, books)); err != nil {
 			return err
 		}
 	}
@@ -47,12 +49,24 @@ func (s *Service) AuditTrail(ctx context.Context, filter store.Filter, use func(
 	return nil
 }
 
-// eventsOf takes each attempt where the page has its newest prediction, so that no page repeats another's.
-func (s *Service) eventsOf(ctx context.Context, page []*store.Prediction) (events []record.Event, err error) {
-	books, err := s.store.Books(ctx, weldIDsOf(page))
+// booksOf takes what it can from the last page's books: an id that is used again and again spans many pages.
+func (s *Service) booksOf(ctx context.Context, page []*store.Prediction, last store.Books) (store.Books, error) {
+	ids := weldIDsOf(page)
+	books, err := s.store.Books(
+		ctx,
+		slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return last[id] != nil }),
+	)
 	if err != nil {
 		return nil, err
 	}
+	for _, id := range ids {
+		books[id] = cmp.Or(books[id], last[id])
+	}
+	return books, nil
+}
+
+// eventsOf takes each attempt where the page has its newest prediction, so that no page repeats another's.
+func eventsOf(page []*store.Prediction, books store.Books) (events []record.Event) {
 	byNewest := map[store.Position]*record.Attempt{}
 	for _, book := range books {
 		for _, attempt := range record.Attempts(book) {
@@ -64,5 +78,5 @@ func (s *Service) eventsOf(ctx context.Context, page []*store.Prediction) (event
 			events = append(events, attempt.Events()...)
 		}
 	}
-	return events, nil
+	return events
 }

@@ -2,6 +2,7 @@ package weld
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"thinwall/internal/platform/codes"
@@ -45,11 +46,9 @@ func (s *Service) DeleteBefore(ctx context.Context, before time.Time) (deleted r
 func (s *Service) CountBefore(ctx context.Context, before time.Time) (doomed record.Deleted, err error) {
 	counted := map[string]bool{}
 	err = s.eachBefore(ctx, before, func(ids []string) error {
-		books, err := s.store.Books(ctx, ids)
+		books, err := s.store.Books(ctx, slices.DeleteFunc(ids, func(id string) bool { return counted[id] }))
 		for id, book := range books {
-			if !counted[id] {
-				doomed.Add(record.DeleteBefore(book, before))
-			}
+			doomed.Add(record.DeleteBefore(book, before))
 			counted[id] = true
 		}
 		return err
@@ -66,7 +65,7 @@ func (s *Service) eachBefore(ctx context.Context, before time.Time, visit func(i
 		return fault.OfField(codes.InvalidParameter, "before", "means "+before.Format(time.RFC3339)+
 			", which is in the future and would delete every record; give a past time, first with dry_run=true")
 	}
-	for page, err := range s.pages(ctx, store.Query{Filter: store.Filter{To: before}, OldestFirst: true}) {
+	for page, err := range s.pages(ctx, store.Query{Filter: store.Filter{To: before}, OldestFirst: true, PlacesOnly: true}) {
 		if err == nil {
 			err = visit(weldIDsOf(page))
 		}
