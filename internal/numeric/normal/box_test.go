@@ -23,7 +23,8 @@ func sharedError(loadings []float64, ranges []Range) (correlation [][]float64, c
 	for z := -7.0; z < 7; z += step {
 		product := step * math.Exp(-z*z/2) / math.Sqrt(2*math.Pi)
 		for i, a := range loadings {
-			product *= ranges[i].given(a*z, math.Sqrt(1-a*a)).Chance()
+			sd := math.Sqrt(1 - a*a)
+			product *= Range{(ranges[i].Lower - a*z) / sd, (ranges[i].Upper - a*z) / sd}.Chance()
 		}
 		chance += product
 	}
@@ -77,5 +78,20 @@ func BenchmarkBox(b *testing.B) {
 				Box(ranges, correlation)
 			}
 		})
+	}
+}
+
+// Where a box is left seldom, it is the chance of leaving it that must be right.
+func TestBoxKeepsTheChanceOfRareFailures(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for size := 2; size <= 3; size++ {
+		for range 150 {
+			loadings, ranges := drawBox(random, size)
+			for k := range ranges {
+				ranges[k] = Range{-3 - random.Float64(), 3 + random.Float64()}
+			}
+			correlation, want := sharedError(loadings, ranges)
+			assert.InEpsilon(t, 1-want, 1-Box(ranges, correlation), 0.01, "%v %v", loadings, ranges)
+		}
 	}
 }

@@ -1,10 +1,11 @@
 package normal
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mathext"
 
 	"thinwall/internal/numeric/kernel"
 )
@@ -12,37 +13,38 @@ import (
 const samplePoints = 256
 
 // sample draws each value within its range, given those before it, and averages the product of the chances of doing so.
-// The points are the same at each call, so that the answer is too.
-func sample(sides []side, correlation [][]float64) (mean float64) {
+// The points are the same at each call, so that the answer is too. It puts the least likely range first.
+func sample(sides []side, correlation [][]float64) float64 {
+	slices.SortFunc(sides, func(a, b side) int { return cmp.Compare(a.chance, b.chance) })
 	n := len(sides)
-	factor := make([]float64, n*n)
+	factor := kernel.NewMatrix[float64](n, n)
 	for i, a := range sides {
 		for j, b := range sides {
-			factor[i*n+j] = correlation[a.index][b.index]
+			factor.Row(i)[j] = correlation[a.index][b.index]
 		}
 	}
-	kernel.Cholesky(kernel.View(n, n, factor))
-	for i := range n { // its columns are needed as rows
-		for j := range i {
-			factor[i*n+j] = factor[j*n+i]
-		}
+	kernel.Cholesky(factor)
+	means := kernel.NewMatrix[float64](n, samplePoints) // of each value, given those drawn so far
+	var products, drawn [samplePoints]float64
+	for point := range products {
+		products[point] = 1
 	}
-	steps, drawn := latticeSteps(n), make([]float64, n)
-	for point := range samplePoints {
-		product := 1.0
-		for i, s := range sides {
-			left := s.given(floats.Dot(factor[i*n:i*n+i], drawn[:i]), factor[i*n+i])
-			from, to := below(left.Lower), below(left.Upper)
-			product *= to - from
-			if product == 0 || i == n-1 {
-				break
+	for i, step := range latticeSteps(n) {
+		perSD := 1 / factor.Row(i)[i]
+		for point, mean := range means.Row(i) {
+			from := belowCurve.at((sides[i].Lower - mean) * perSD)
+			chance := belowCurve.at((sides[i].Upper-mean)*perSD) - from
+			products[point] *= chance
+			if i < n-1 {
+				turns := (float64(point) + 0.5) * step
+				drawn[point] = roughQuantile(from + (turns-math.Floor(turns))*chance)
 			}
-			_, share := math.Modf((float64(point) + 0.5) * steps[i])
-			drawn[i] = mathext.NormalQuantile(min(max(from+share*(to-from), 1e-300), 1-1e-16))
 		}
-		mean += product / samplePoints
+		for later := i + 1; later < n; later++ {
+			kernel.Axpy(means.Row(later), factor.Row(i)[later], drawn[:])
+		}
 	}
-	return mean
+	return floats.Sum(products[:]) / samplePoints
 }
 
 // latticeSteps spaces the first value evenly, and the others by the square roots of primes, which never fall in step.
