@@ -34,7 +34,7 @@ func (l *lab) sources() []source {
 	return []source{
 		{"laser-ti64", filepath.Join(l.data, "weld", "laser-ti64.csv"), folded, false},
 		{"steel-copper", filepath.Join(l.data, "files", "quoted_blanks_units_typos.csv"),
-			intake.Options{Target: "weld_width_steel", Group: "weldnumber"}, true},
+			intake.Options{Target: "weld_width_steel"}, true},
 		{"laser-316l", filepath.Join(l.data, "weld", "laser-316l.csv"), folded, false},
 		{"energy", filepath.Join(l.data, "files", "energy_greek_empty_sheets.xlsx"), intake.Options{}, true},
 		{"concrete", filepath.Join(l.sets, "report-large", "modeldata-concrete.csv"), folded, true},
