@@ -60,4 +60,3 @@ func Box(ranges []Range, correlation [][]float64) float64 {
 	// These bounds hold whatever the correlations are.
 	return apart * min(max(together, 1-failures, 0), least)
 }
-
