@@ -77,7 +77,7 @@ func (r *questionReader) each(own ...string) iter.Seq[string] {
 			case "limits":
 				r.Label.Limits = r.readLimits(field)
 			case "outcome_limits":
-				r.Label.OutcomeLimits = r.readOutcomeLimits(r.model)
+				r.Label.OutcomeLimits = r.readOutcomeLimits()
 			case "bounds":
 				r.Bounds = r.readBounds()
 			case "fixed":

@@ -27,7 +27,8 @@ type inputReader struct {
 	given     []bool           // by input, for the object last read
 	newLevels weldmodel.Values // of the object last read
 	example   string
-	spellings map[string]int // the input that each name means, or -1; nil until a weld is bad
+
+	inputNames, outcomeNames spellings
 }
 
 func newInputReader(text []byte, model *weldmodel.Model) *inputReader {
@@ -72,37 +73,21 @@ func (r *inputReader) readInputs(prefix string, row []float64) {
 	}
 }
 
-// maxSpellings bounds the names that a reader remembers.
-const maxSpellings = 1000
-
-// lookUp is the matcher's Find, which is slow for any name but the model's own.
-func (r *inputReader) lookUp(name []byte) (index int, found bool) {
-	if index, known := r.spellings[string(name)]; known {
-		return index, index >= 0
-	}
-	if index, found = r.model.Matcher().Find(name); !found {
-		index = -1
-	}
-	if r.spellings != nil && len(r.spellings) < maxSpellings {
-		r.spellings[string(name)] = index
-	}
-	return index, found
+func (r *inputReader) lookUp(name []byte) meaning {
+	return r.inputNames.lookUp(r.model, name, findInput)
 }
 
 func (r *inputReader) find(prefix string, name []byte) (int, bool) {
-	index, found := r.lookUp(name)
-	if !found && r.full() {
-		return 0, false
-	}
-	if !found {
+	input := r.lookUp(name)
+	switch {
+	case r.full():
+	case !input.found:
 		message := "is not an input of this model" + r.suggest(name, r.model.Matcher().Nearest)
 		r.problem(codes.Unknown, prefix+string(name), nil, message)
-		return 0, false
+	case input.wrongUnit != nil:
+		r.problem(codes.WrongUnit, prefix+string(name), nil, input.wrongUnit.Error())
 	}
-	if r.model.Inputs[index].Name != string(name) {
-		r.checkUnit(prefix+string(name), r.model.Inputs[index].Variable, string(name))
-	}
-	return index, true
+	return input.index, input.found
 }
 
 // readInput gives NaN for a value that is bad, or that stands for an optional input left out.
@@ -119,7 +104,7 @@ func (r *inputReader) readInput(prefix string, index int) float64 {
 		return math.NaN()
 	}
 	if input.IsText() {
-		return r.readLevel(prefix+input.Name, index, value)
+		return r.readLevel(prefix, index, value)
 	}
 	if number, ok := r.number(prefix+input.Name, value); ok {
 		return number
@@ -127,17 +112,18 @@ func (r *inputReader) readInput(prefix string, index int) float64 {
 	return math.NaN()
 }
 
-func (r *inputReader) readLevel(field string, index int, value jsonscan.Value) float64 {
+func (r *inputReader) readLevel(prefix string, index int, value jsonscan.Value) float64 {
 	input := &r.model.Inputs[index]
 	if value.Kind == jsonscan.Null {
-		r.problem(codes.Null, field, value.Text, "is null; it must be one of "+strings.Join(input.Levels, ", "))
+		message := "is null; it must be one of " + strings.Join(input.Levels, ", ")
+		r.problem(codes.Null, prefix+input.Name, value.Text, message)
 		return math.NaN()
 	}
 	level, err := r.model.Matcher().Level(index, value.Text)
 	if err == nil {
 		return level
 	}
-	r.problem(codes.UnknownLevel, field, value.Text, fmt.Sprintf("%q %v", fault.Clip(value.Text), err))
+	r.problem(codes.UnknownLevel, prefix+input.Name, value.Text, fmt.Sprintf("%q %v", fault.Clip(value.Text), err))
 	isText := value.Kind == jsonscan.String || value.Kind == jsonscan.Number
 	if added, fit := weldmodel.NewLevel(input.Variable, string(value.Text)); fit && isText {
 		r.newLevels = append(r.newLevels, added)

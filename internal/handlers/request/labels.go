@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"thinwall/internal/models/weldmodel"
 	"thinwall/internal/numeric/bounds"
 	"thinwall/internal/platform/codes"
 	"thinwall/internal/platform/fault"
@@ -23,9 +22,9 @@ func (d *decoder) readLimits(field string) (limits bounds.Limits) {
 	before := len(d.problems)
 	for side := range d.knownFields(limitFields...) {
 		if side == "lower" {
-			limits.Lower = d.optionalNumber(field + ".lower")
+			limits.Lower = d.readLimit(field, side)
 		} else {
-			limits.Upper = d.optionalNumber(field + ".upper")
+			limits.Upper = d.readLimit(field, side)
 		}
 	}
 	if problem := weld.CheckLimits(field, limits); problem != nil && len(d.problems) == before {
@@ -37,37 +36,39 @@ func (d *decoder) readLimits(field string) (limits bounds.Limits) {
 	return limits
 }
 
-// readOutcomeLimits goes by a model's Outcomes.
-func (d *decoder) readOutcomeLimits(model *weldmodel.Model) []bounds.Limits {
-	if !d.optionalObject("outcome_limits", `must be an object such as {"depth":{"lower":3.5}}`) {
+// readLimit names its field only for a value that is no plain number.
+func (d *decoder) readLimit(field, side string) *float64 {
+	if limit, ok := d.Float(); ok {
+		return &limit
+	}
+	return d.optionalNumber(field + "." + side)
+}
+
+// readOutcomeLimits goes by the model's Outcomes.
+func (r *inputReader) readOutcomeLimits() []bounds.Limits {
+	if !r.optionalObject("outcome_limits", `must be an object such as {"depth":{"lower":3.5}}`) {
 		return nil
 	}
-	limits := make([]bounds.Limits, len(model.Outcomes))
-	for name := range d.Members() {
+	limits := make([]bounds.Limits, len(r.model.Outcomes))
+	for name := range r.Members() {
 		field := "outcome_limits." + string(name)
-		k, found := model.FindResult(fault.Clip(name))
-		switch {
-		case !found:
-			d.problem(codes.UnknownOutcome, field, d.Value().Text,
-				"is no outcome of this model, which predicts "+fault.List(model.ResultNames()))
+		outcome := r.outcomeNames.lookUp(r.model, name, findOutcome)
+		switch k := outcome.index; {
+		case !outcome.found:
+			r.problem(codes.UnknownOutcome, field, r.Value().Text,
+				"is no outcome of this model, which predicts "+fault.List(r.model.ResultNames()))
 		case k == 0:
-			d.problem(codes.UnknownOutcome, field, d.Value().Text, "is the model's target, whose limits go in limits")
+			r.problem(codes.UnknownOutcome, field, r.Value().Text, "is the model's target, whose limits go in limits")
 		case !limits[k-1].IsZero():
-			d.problem(codes.Repeated, field, d.Value().Text, "is given twice")
+			r.problem(codes.Repeated, field, r.Value().Text, "is given twice")
 		default:
-			d.checkUnit(field, model.Outcomes[k-1].Target.Variable, string(name))
-			limits[k-1] = d.readLimits(field)
+			if outcome.wrongUnit != nil {
+				r.problem(codes.WrongUnit, field, nil, outcome.wrongUnit.Error())
+			}
+			limits[k-1] = r.readLimits(field)
 		}
 	}
 	return limits
-}
-
-// checkUnit reports a name, such as "current (kA)", that gives another unit than its variable has.
-func (d *decoder) checkUnit(field string, variable weldmodel.Variable, name string) {
-	_, unit := table.SplitHeader(name)
-	if err := variable.CheckUnit(unit); err != nil {
-		d.problem(codes.WrongUnit, field, nil, err.Error())
-	}
 }
 
 // readTags leaves out those that are null or blank. It keeps one more than may be, for the service to refuse.

@@ -61,6 +61,7 @@ func (b *Body) Welds(model *weldmodel.Model) (*WeldList, error) {
 		list.add(r)
 		return list, r.End()
 	}
+	r.inputNames, r.outcomeNames = spellings{}, spellings{}
 	for i := range r.Elements() {
 		if i == table.MaxRows {
 			return nil, tooManyRows()
@@ -124,7 +125,6 @@ func (l *WeldList) badEntry(r *inputReader, label *weld.Label, offset int) entry
 		r.terse = len(l.flaws) == fault.ExplainedWelds
 		if l.shared == nil {
 			l.shared = map[fault.Detail]int32{}
-			r.spellings = map[string]int{}
 		}
 		return entry{label, inFlaws, next}
 	}
@@ -192,7 +192,7 @@ func (r *inputReader) readWeld(row []float64) *weld.Label {
 		case "limits":
 			label.Limits = r.readLimits(field)
 		case "outcome_limits":
-			label.OutcomeLimits = r.readOutcomeLimits(r.model)
+			label.OutcomeLimits = r.readOutcomeLimits()
 		case "time":
 			label.Time = r.time(field)
 		case "part":
@@ -217,7 +217,7 @@ func (r *inputReader) readWeld(row []float64) *weld.Label {
 // strayMember reads a member that is no field of a weld, and tells whether it is an input.
 // Of those it reports only the first.
 func (r *inputReader) strayMember(name []byte, reported bool) (isInput bool) {
-	if _, isInput = r.lookUp(name); !isInput {
+	if !r.lookUp(name).found {
 		r.unknownField(name, weldFields)
 		return false
 	}
