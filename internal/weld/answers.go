@@ -36,7 +36,7 @@ type Answers struct {
 
 	// These go by the rows of the welds' Inputs, and predictions by outcome before that.
 	predictions []weldmodel.Prediction
-	usual       []bool // the row is known to lie among the training rows
+	standings   []weldmodel.Standing
 }
 
 // Tally counts welds by how they fared.
@@ -76,7 +76,7 @@ func newAnswers(version *registry.Version, shifts []quality.Shifts, welds Welds,
 		welds:       welds,
 		shifts:      shifts,
 		predictions: make([]weldmodel.Prediction, rows*(1+len(model.Outcomes))),
-		usual:       make([]bool, rows),
+		standings:   make([]weldmodel.Standing, rows),
 	}
 }
 
@@ -88,39 +88,47 @@ var noLabel = new(Label)
 // At returns the i-th answer.
 func (a *Answers) At(i int) Answer { return a.answerTo(i, a.welds.At(i)) }
 
-func (a *Answers) answerTo(i int, weld Weld) Answer {
-	answer := Answer{Label: cmp.Or(weld.Label, noLabel)}
+// Load is At into an answer whose memory it uses again.
+func (a *Answers) Load(answer *Answer, i int) { a.fill(answer, i, a.welds.At(i)) }
+
+func (a *Answers) answerTo(i int, weld Weld) (answer Answer) {
+	a.fill(&answer, i, weld)
+	return answer
+}
+
+func (a *Answers) fill(answer *Answer, i int, weld Weld) {
+	label := cmp.Or(weld.Label, noLabel)
+	*answer = Answer{Label: label, Outcomes: answer.Outcomes[:0]}
 	answer.Warnings, answer.Refusal = a.check(i, weld)
 	if answer.Refusal != nil {
-		return answer
+		return
 	}
-	label := answer.Label
 	station := cmp.Or(label.Station, a.Options.Station)
 	rules := a.rules[a.partOf(label)]
 	if rules != nil {
 		answer.PartRevision = rules.Revision
 	}
-	answer.Estimate = a.estimate(0, weld.Row, station, a.limits(label, 0, rules))
+	answer.Limits = a.limits(label, 0, rules)
+	a.estimate(&answer.Estimate, 0, weld.Row, station)
 	for k := range a.Version.Weld.Outcomes {
-		outcome := a.estimate(k+1, weld.Row, station, a.limits(label, k+1, rules))
-		answer.Outcomes = append(answer.Outcomes, outcome)
-		answer.Verdict = bounds.Both(answer.Verdict, outcome.Verdict)
+		answer.Outcomes = append(answer.Outcomes, Estimate{Limits: a.limits(label, k+1, rules)})
+		a.estimate(&answer.Outcomes[k], k+1, weld.Row, station)
+		answer.Verdict = bounds.Both(answer.Verdict, answer.Outcomes[k].Verdict)
 	}
 	if a.blind || a.parts == nil && a.partOf(label) != "" {
 		answer.Verdict = doubted(answer.Verdict)
 	} else if answer.Verdict != "" {
-		answer.Probability = a.probability(&answer, weld.Row, station)
+		answer.Probability = a.probability(answer, weld.Row, station)
 	}
-	return answer
 }
 
-func (a *Answers) estimate(outcome, row int, station string, limits bounds.Limits) Estimate {
-	answer := corrected(a.own(outcome)[row], a.Shift(outcome, station))
-	answer.Verdict = bounds.Judge(answer.Interval, limits)
+// estimate completes one that has its limits.
+func (a *Answers) estimate(e *Estimate, outcome, row int, station string) {
+	e.Answer = corrected(a.own(outcome)[row], a.Shift(outcome, station))
+	e.Verdict = bounds.Judge(e.Interval, e.Limits)
 	if a.blind {
-		answer.Verdict = doubted(answer.Verdict)
+		e.Verdict = doubted(e.Verdict)
 	}
-	return Estimate{Answer: answer, Limits: limits}
 }
 
 // Shift returns what an outcome's answers are corrected for on a station, or nil.
@@ -169,7 +177,7 @@ func (a *Answers) AllWarnings(answer *Answer) []fault.Warning {
 
 // own gives the version's own predictions of an outcome.
 func (a *Answers) own(outcome int) []weldmodel.Prediction {
-	rows := len(a.usual)
+	rows := len(a.standings)
 	return a.predictions[outcome*rows : (outcome+1)*rows]
 }
 
@@ -180,40 +188,37 @@ func (a *Answers) rows(from, to int) []float64 {
 	return a.welds.Inputs()[from*width : to*width]
 }
 
+func (a *Answers) clashes(i int) bool { return a.clashing != nil && a.clashing[i] }
+
 func (a *Answers) check(i int, weld Weld) ([]fault.Warning, *fault.Error) {
 	switch {
 	case weld.Flaw != nil:
 		return nil, fault.OfFields(weld.Flaw.Problems)
-	case a.clashing != nil && a.clashing[i]:
+	case a.clashes(i):
 		return nil, errClash
 	}
-	if i >= a.explained {
-		if input := a.refusedInput(weld); input >= 0 {
-			return nil, a.Version.Weld.Refusal(a.row(weld.Row), input)
-		}
+	warnings, refusal := a.checkRow(weld.Row, i < a.explained)
+	if refusal != nil {
+		return nil, refusal
 	}
-	var warnings []fault.Warning
-	if !a.usual[weld.Row] {
-		var err error
-		if warnings, err = a.Version.Weld.CheckRow(a.row(weld.Row), a.Options.Extrapolate); err != nil {
-			return nil, fault.As(err)
-		}
-	}
-	label := cmp.Or(weld.Label, noLabel)
-	if a.partOf(label) == "" {
-		return warnings, nil
-	}
-	ofPart, refusal := a.checkPart(label, weld.Row)
+	ofPart, refusal := a.checkPart(cmp.Or(weld.Label, noLabel), weld.Row)
 	if refusal != nil {
 		return nil, refusal
 	}
 	return append(warnings, ofPart...), nil
 }
 
-// refusedInput is -1 for a weld, which must have no Flaw, whose values can be answered.
-func (a *Answers) refusedInput(weld Weld) int {
-	if a.usual[weld.Row] {
-		return -1
+// checkRow puts a row's standing into words. A refusal that is not explained names only one input.
+func (a *Answers) checkRow(row int, explained bool) ([]fault.Warning, *fault.Error) {
+	model := a.Version.Weld
+	switch standing := a.standings[row]; {
+	case standing == weldmodel.Usual:
+		return nil, nil
+	case standing == weldmodel.Far:
+		return []fault.Warning{weldmodel.UnusualCombination}, nil
+	case standing == weldmodel.Refused && !explained:
+		return nil, model.Refusal(a.row(row), model.RefusedInput(a.row(row), a.Options.Extrapolate))
 	}
-	return a.Version.Weld.RefusedInput(a.row(weld.Row), a.Options.Extrapolate)
+	warnings, err := model.CheckRow(a.row(row), a.Options.Extrapolate)
+	return warnings, fault.As(err)
 }

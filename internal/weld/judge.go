@@ -68,9 +68,13 @@ func (a *Answers) limits(label *Label, outcome int, rules *part.Rules) bounds.Li
 	return a.ownLimits(label, outcome).Over(rules.Limits[outcome])
 }
 
-// checkPart compares a weld with the part that it names.
+// checkPart compares a weld with any part that it names.
 func (a *Answers) checkPart(label *Label, row int) ([]fault.Warning, *fault.Error) {
-	rules := a.rules[a.partOf(label)]
+	name := a.partOf(label)
+	if name == "" {
+		return nil, nil
+	}
+	rules := a.rules[name]
 	switch {
 	case a.parts == nil:
 		return []fault.Warning{partsUnknown}, nil

@@ -90,7 +90,7 @@ func answer(
 }
 
 func (a *Answers) compute(ctx context.Context) error {
-	rows := len(a.usual)
+	rows := len(a.standings)
 	if rows <= foregroundRows {
 		parallel.NoteRequest()
 		a.computeRows(0, rows)
@@ -112,7 +112,13 @@ func (a *Answers) computeRows(from, to int) {
 	}
 	model := a.Version.Weld
 	inputs := a.rows(from, to)
-	model.Assess(inputs, level, a.own(0)[from:to], a.usual[from:to])
+	usual := make([]bool, to-from)
+	model.Assess(inputs, level, a.own(0)[from:to], usual)
+	for i, marked := range usual {
+		if !marked {
+			a.standings[from+i] = model.StandingOfUnusual(a.row(from+i), a.Options.Extrapolate)
+		}
+	}
 	for k, outcome := range model.Outcomes {
 		outcome.Predict(inputs, level, a.own(k + 1)[from:to])
 	}
@@ -131,14 +137,15 @@ func (a *Answers) count() {
 		if a.Tally.Refused < fault.ExplainedWelds {
 			a.explained = i + 1
 		}
-		if weld.Flaw != nil || a.refusedInput(weld) >= 0 { // spares putting its refusal into words
+		// Unlike check, this puts no finding of the model's into words.
+		if weld.Flaw != nil || a.clashes(i) || a.standings[weld.Row] == weldmodel.Refused {
 			a.Tally.Refused++
 			continue
 		}
-		switch warnings, refusal := a.check(i, weld); {
+		switch ofPart, refusal := a.checkPart(cmp.Or(weld.Label, noLabel), weld.Row); {
 		case refusal != nil:
 			a.Tally.Refused++
-		case len(warnings) > 0:
+		case len(ofPart) > 0 || a.standings[weld.Row] != weldmodel.Usual:
 			a.Tally.Warned++
 		default:
 			a.Tally.Answered++

@@ -14,7 +14,7 @@ func Advice(out http.ResponseWriter, advice *weld.Recommendation) error {
 	w := newWriter(out, http.StatusOK, jsonType)
 	w.open('{')
 	encode(w.field("inputs"), advice.Answers.Inputs(0))
-	w.answer(advice.Answers, 0)
+	w.about(advice.Answers).answer(0)
 	w.assumed(advice.Assumed)
 	encode(w.field("reachable"), advice.Reachable)
 	encode(w.field("model"), advice.Answers.Version.Ref())
@@ -44,7 +44,7 @@ func Window(out http.ResponseWriter, window *weld.ProcessWindow) error {
 	w.field("least_probability").number(window.Least)
 	w.field("centre").open('{')
 	encode(w.field("inputs"), answers.Inputs(0))
-	w.answer(answers, 0)
+	w.about(answers).answer(0)
 	w.end('}')
 	w.assumed(window.Assumed)
 	encode(w.field("map"), window.Map)
@@ -68,7 +68,7 @@ func Trials(out http.ResponseWriter, trials *weld.Trials) error {
 		w.field("weld_id").string(id)
 		encode(w.field("inputs"), trials.Values[i])
 		if trials.Answers != nil {
-			w.answer(trials.Answers, i)
+			w.about(trials.Answers).answer(i)
 		}
 		w.end('}')
 	}

@@ -13,7 +13,7 @@ import (
 func Weld(out http.ResponseWriter, answers *weld.Answers) error {
 	w := newWriter(out, http.StatusOK, jsonType)
 	w.open('{')
-	w.answer(answers, 0)
+	w.about(answers).answer(0)
 	encode(w.field("model"), answers.Version.Ref())
 	w.end('}')
 	return w.finish()
@@ -26,9 +26,10 @@ func Welds(out http.ResponseWriter, answers *weld.Answers, notes []fault.Warning
 	encode(w.field("model"), answers.Version.Ref())
 	w.field("warnings").warnings(slices.Concat(answers.Warnings, notes))
 	w.field("results").open('[')
+	each := w.about(answers)
 	for i := 0; i < answers.Len() && w.spill(); i++ {
 		w.open('{')
-		w.answer(answers, i)
+		each.answer(i)
 		w.end('}')
 	}
 	w.end(']')
@@ -36,9 +37,35 @@ func Welds(out http.ResponseWriter, answers *weld.Answers, notes []fault.Warning
 	return w.finish()
 }
 
+// answerWriter writes one call's answers. What they have in common is encoded once.
+type answerWriter struct {
+	*writer
+	answers *weld.Answers
+	current weld.Answer
+
+	units          [][]byte // by outcome, the target first
+	names          [][]byte // by the model's Outcomes
+	level          []byte
+	sharedWarnings []byte
+}
+
+func (w *writer) about(answers *weld.Answers) *answerWriter {
+	model := answers.Version.Weld
+	a := &answerWriter{writer: w, answers: answers}
+	a.units = append(a.units, w.aside(func() { w.field("unit").string(model.Target.Unit) }))
+	for _, outcome := range model.Outcomes {
+		a.units = append(a.units, w.aside(func() { w.field("unit").string(outcome.Target.Unit) }))
+		a.names = append(a.names, w.aside(func() { w.string(outcome.Target.Name) }))
+	}
+	a.level = w.aside(func() { w.field("level").number(answers.Options.Level) })
+	a.sharedWarnings = w.aside(func() { w.eachWarning(answers.Warnings) })
+	return a
+}
+
 // answer writes the members that WeldAnswer and WeldResult share.
-func (w *writer) answer(answers *weld.Answers, i int) {
-	answer := answers.At(i)
+func (w *answerWriter) answer(i int) {
+	answer := &w.current
+	w.answers.Load(answer, i)
 	if answer.Label.ID != "" {
 		w.field("weld_id").string(answer.Label.ID)
 	}
@@ -46,8 +73,8 @@ func (w *writer) answer(answers *weld.Answers, i int) {
 		encode(w.field("error"), answer.Refusal)
 		return
 	}
-	model := answers.Version.Weld
-	w.estimate("width", &answer.Estimate, model.Target.Unit)
+	w.field("width")
+	w.estimate(&answer.Estimate, 0)
 	if answer.Probability != nil {
 		w.field("probability").number(*answer.Probability)
 	}
@@ -57,9 +84,11 @@ func (w *writer) answer(answers *weld.Answers, i int) {
 	}
 	if len(answer.Outcomes) > 0 {
 		w.field("outcomes").open('{')
-		for k, outcome := range model.Outcomes {
-			w.key(outcome.Target.Name).open('{')
-			w.estimate("value", &answer.Outcomes[k], outcome.Target.Unit)
+		for k, name := range w.names {
+			w.encoded(name)
+			w.colon().open('{')
+			w.field("value")
+			w.estimate(&answer.Outcomes[k], k+1)
 			if answer.PartRevision > 0 {
 				w.limits(answer.Outcomes[k].Limits)
 			}
@@ -67,17 +96,20 @@ func (w *writer) answer(answers *weld.Answers, i int) {
 		}
 		w.end('}')
 	}
-	w.field("warnings").warnings(answers.AllWarnings(&answer))
+	w.field("warnings").open('[')
+	w.encoded(w.sharedWarnings)
+	w.eachWarning(answer.Warnings)
+	w.end(']')
 }
 
-// estimate writes the members that the target and the other outcomes share.
-func (w *writer) estimate(valueName string, e *weld.Estimate, unit string) {
-	w.field(valueName).number(e.Width)
-	w.field("unit").string(unit)
+// estimate writes an outcome's value, and the members that follow it for the target and the others alike.
+func (w *answerWriter) estimate(e *weld.Estimate, outcome int) {
+	w.number(e.Width)
+	w.encoded(w.units[outcome])
 	w.field("interval").open('{')
 	w.field("lower").number(e.Interval.Lower)
 	w.field("upper").number(e.Interval.Upper)
-	w.field("level").number(e.Interval.Level)
+	w.encoded(w.level)
 	w.end('}')
 	if e.Verdict != "" {
 		w.field("verdict").string(string(e.Verdict))
@@ -103,8 +135,12 @@ func (w *writer) limits(limits bounds.Limits) {
 
 func (w *writer) warnings(warnings []fault.Warning) {
 	w.open('[')
+	w.eachWarning(warnings)
+	w.end(']')
+}
+
+func (w *writer) eachWarning(warnings []fault.Warning) {
 	for _, warning := range warnings {
 		encode(w, warning)
 	}
-	w.end(']')
 }

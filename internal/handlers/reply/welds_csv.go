@@ -104,7 +104,7 @@ func WeldsCSV(w http.ResponseWriter, answers *weld.Answers, source *table.Table)
 		for _, given := range source.Columns {
 			out.Cell(given, i)
 		}
-		row.Answer = answers.At(i)
+		answers.Load(&row.Answer, i)
 		writeCells(out, columns, &row)
 		out.EndRow()
 	}

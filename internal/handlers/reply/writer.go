@@ -2,6 +2,7 @@
 package reply
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"strconv"
@@ -143,9 +144,31 @@ func (w *writer) field(name string) *writer {
 // key begins a member whose name is a user's text.
 func (w *writer) key(name string) *writer {
 	w.string(name)
+	return w.colon()
+}
+
+func (w *writer) colon() *writer {
 	w.text = append(w.text, ':')
 	w.afterValue = false
 	return w
+}
+
+// aside returns the values or members that write gives, and leaves the reply as it was.
+func (w *writer) aside(write func()) []byte {
+	start, afterValue := len(w.text), w.afterValue
+	w.afterValue = false
+	write()
+	text := bytes.Clone(w.text[start:])
+	w.text, w.afterValue = w.text[:start], afterValue
+	return text
+}
+
+// encoded adds what aside gave.
+func (w *writer) encoded(text []byte) {
+	if len(text) > 0 {
+		w.beginValue()
+		w.text = append(w.text, text...)
+	}
 }
 
 func (w *writer) string(value string) {

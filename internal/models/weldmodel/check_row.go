@@ -19,13 +19,13 @@ func (m *Model) CheckRow(row []float64, extrapolate bool) ([]fault.Warning, erro
 	for j := range m.Inputs {
 		in := &m.Inputs[j]
 		v := row[j]
-		if in.trained().covers(v) || in.Optional && math.IsNaN(v) {
+		if !in.doubts(v) {
 			continue
 		}
 		message, refused := in.judge(v, extrapolate)
 		if refused {
 			refusals = append(refusals, in.outOfRange(v, message))
-		} else if message != "" {
+		} else {
 			warnings = append(warnings, fault.Warning{Code: codes.OutOfRange, Input: in.Name, Message: message})
 		}
 	}
@@ -40,20 +40,56 @@ func (m *Model) CheckRow(row []float64, extrapolate bool) ([]fault.Warning, erro
 		warnings = m.varietyWarnings(row)
 	}
 	if warnings == nil && m.Region.Distance(row) > m.Region.Reach {
-		warnings = []fault.Warning{{Code: codes.UnusualCombination,
-			Message: "Each input is within its trained range, but no training row is near this combination of them."}}
+		warnings = []fault.Warning{UnusualCombination}
 	}
 	return warnings, nil
+}
+
+// UnusualCombination is CheckRow's one warning for a row that is Far.
+var UnusualCombination = fault.Warning{
+	Code:    codes.UnusualCombination,
+	Message: "Each input is within its trained range, but no training row is near this combination of them.",
+}
+
+// Standing is what CheckRow finds in a row, without the words.
+type Standing uint8
+
+// The standings, from the best to the worst.
+const (
+	Usual Standing = iota
+	Far
+	OutOfRange
+	Refused
+)
+
+// StandingOfUnusual takes a row that Assess has left unmarked.
+func (m *Model) StandingOfUnusual(row []float64, extrapolate bool) Standing {
+	covered := true
+	for j := range m.Inputs {
+		in := &m.Inputs[j]
+		covered = covered && in.trained().covers(row[j])
+		if !in.doubts(row[j]) {
+			continue
+		}
+		if m.RefusedInput(row, extrapolate) >= 0 {
+			return Refused
+		}
+		return OutOfRange
+	}
+	if variety, _ := m.outsideVariety(row); variety != nil {
+		return OutOfRange
+	}
+	// With every range met, only the region can have kept Assess from marking the row.
+	if covered || m.Region.Distance(row) > m.Region.Reach {
+		return Far
+	}
+	return Usual
 }
 
 // RefusedInput returns the first input for which CheckRow would refuse a row, or -1. It puts nothing into words.
 func (m *Model) RefusedInput(row []float64, extrapolate bool) int {
 	for j := range m.Inputs {
-		in := &m.Inputs[j]
-		if in.trained().covers(row[j]) || in.Optional && math.IsNaN(row[j]) {
-			continue
-		}
-		if in.refuses(row[j], extrapolate) {
+		if in := &m.Inputs[j]; in.doubts(row[j]) && in.refuses(row[j], extrapolate) {
 			return j
 		}
 	}
@@ -82,6 +118,14 @@ func (in *Input) beyond(v float64) float64 {
 	return max(in.Min-v, v-in.Max) - slack
 }
 
+// doubts tells whether a value gets a warning or a refusal. Round-off gets neither.
+func (in *Input) doubts(v float64) bool {
+	if in.trained().covers(v) || in.Optional && math.IsNaN(v) {
+		return false
+	}
+	return in.IsText() || !(in.beyond(v) <= 0)
+}
+
 func (in *Input) refuses(v float64, extrapolate bool) bool {
 	if !number.Finite(v) {
 		return true
@@ -92,7 +136,7 @@ func (in *Input) refuses(v float64, extrapolate bool) bool {
 	return !extrapolate && in.varies() && in.beyond(v) > in.span()/2
 }
 
-// judge words the finding for a value that is not plainly in range. Round-off gets none.
+// judge words the finding for a value that the input doubts.
 func (in *Input) judge(v float64, extrapolate bool) (message string, refused bool) {
 	refused = in.refuses(v, extrapolate)
 	switch {
@@ -103,8 +147,6 @@ func (in *Input) judge(v float64, extrapolate bool) (message string, refused boo
 			in.Name, strings.Join(in.Levels, ", "), v), true
 	case in.IsText():
 		return fmt.Sprintf("No training row has %s %q.", in.Name, in.Levels[int(v)]), false
-	case in.beyond(v) <= 0:
-		return "", false
 	case !in.varies():
 		return fmt.Sprintf("%s is %s, but was %s in every training row, so the answer ignores it.",
 			in.Name, in.Quantity(v), in.Quantity(in.Min)), false
