@@ -65,7 +65,8 @@ func (s *Service) eachBefore(ctx context.Context, before time.Time, visit func(i
 		return fault.OfField(codes.InvalidParameter, "before", "means "+before.Format(time.RFC3339)+
 			", which is in the future and would delete every record; give a past time, first with dry_run=true")
 	}
-	for page, err := range s.pages(ctx, store.Query{Filter: store.Filter{To: before}, OldestFirst: true, PlacesOnly: true}) {
+	query := store.Query{Filter: store.Filter{To: before}, OldestFirst: true, PlacesOnly: true}
+	for page, err := range s.pages(ctx, query) {
 		if err == nil {
 			err = visit(weldIDsOf(page))
 		}
