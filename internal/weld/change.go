@@ -83,15 +83,18 @@ func judges(model *weldmodel.Model, weld measuredWeld) []float64 {
 func residualsOf(
 	model *weldmodel.Model, outcome int, welds []measuredWeld,
 ) (residuals []quality.Residual, places []int) {
-	predictor := model.Results()[outcome]
-	predicted := make([]weldmodel.Prediction, 1)
+	var judged []int
+	var rows []float64
 	for i, weld := range welds {
-		row := judges(model, weld)
-		if row == nil || math.IsNaN(weld.values[outcome]) {
-			continue
+		if row := judges(model, weld); row != nil && !math.IsNaN(weld.values[outcome]) {
+			judged = append(judged, i)
+			rows = append(rows, row...)
 		}
-		predictor.Predict(row, weldmodel.DefaultLevel, predicted)
-		residuals = quality.AppendResidual(residuals, predicted[0], weld.values[outcome], weld.Station)
+	}
+	predicted := make([]weldmodel.Prediction, len(judged))
+	model.Results()[outcome].Predict(rows, weldmodel.DefaultLevel, predicted)
+	for n, i := range judged {
+		residuals = quality.AppendResidual(residuals, predicted[n], welds[i].values[outcome], welds[i].Station)
 		if len(residuals) > len(places) {
 			places = append(places, i)
 		}

@@ -60,19 +60,23 @@ func (s *Service) compare(ctx context.Context, baseline, candidate *registry.Ver
 	}
 	old := newContestant(baseline)
 	rival := newContestant(candidate)
-	var pairs []quality.Pair
+	var welds []*store.Prediction
 	for p, err := range s.measuredWelds(ctx, baseline, from) {
 		if err != nil {
 			return nil, err
 		}
-		oldWidth, unseenByOld := old.predictUnseen(p)
-		rivalWidth, unseenByRival := rival.predictUnseen(p)
-		if unseenByOld && unseenByRival {
-			pairs = append(pairs, quality.Pair{Measured: p.Measured, Baseline: oldWidth, Candidate: rivalWidth})
+		if rival.canBeJudgedOn(p) && old.canBeJudgedOn(p) {
+			welds = append(welds, p)
 		}
-		if len(pairs) == maxCompared {
+		if len(welds) == maxCompared {
 			break
 		}
+	}
+	oldWidths := old.widths(welds)
+	rivalWidths := rival.widths(welds)
+	pairs := make([]quality.Pair, len(welds))
+	for i, p := range welds {
+		pairs[i] = quality.Pair{Measured: p.Measured, Baseline: oldWidths[i], Candidate: rivalWidths[i]}
 	}
 	return new(quality.Compare(pairs)), nil
 }
@@ -99,17 +103,21 @@ func newContestant(version *registry.Version) contestant {
 	return contestant{version, newLearnedRows(rows, version.Weld)}
 }
 
-// predictUnseen gives the version's width for a weld, unless it may have trained on it or cannot take its inputs.
-func (c contestant) predictUnseen(p *store.Prediction) (float64, bool) {
-	inputs := c.Weld.Row(p.Inputs)
+// canBeJudgedOn is false if the version may have trained on a weld, or cannot take its inputs.
+func (c contestant) canBeJudgedOn(p *store.Prediction) bool {
 	mayHaveLearned := p.PredictedAt.Before(c.CreatedAt)
 	if c.learned != nil {
 		mayHaveLearned = len(c.learned.find(p)) > 0
 	}
-	if inputs == nil || mayHaveLearned {
-		return 0, false
+	return !mayHaveLearned && c.Weld.Row(p.Inputs) != nil
+}
+
+func (c contestant) widths(welds []*store.Prediction) []float64 {
+	var rows []float64
+	for _, p := range welds {
+		rows = append(rows, c.Weld.Row(p.Inputs)...)
 	}
-	width := make([]float64, 1)
-	c.Weld.Widths(inputs, width)
-	return width[0], true
+	widths := make([]float64, len(welds))
+	c.Weld.Widths(rows, widths)
+	return widths
 }
