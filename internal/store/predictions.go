@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"fmt"
+	"maps"
 	"slices"
 
 	"thinwall/internal/numeric/bounds"
@@ -183,17 +184,25 @@ func (t *txn) addPredictions(added []*Prediction) error {
 	if err != nil {
 		return err
 	}
-	var tags [][]any
 	for i, p := range added {
 		p.id = ids[i]
-		tags = append(tags, p.tagRows()...)
 	}
-	return t.insert(`prediction_tags (tag, tag_time, prediction_id)`, tags)
+	return t.insert(`prediction_tags (tag, tag_time, prediction_id)`, tagRows(added))
 }
 
-func (p *Prediction) tagRows() (rows [][]any) {
-	for name, value := range p.Tags {
-		rows = append(rows, []any{Tag(name, value), p.Time.UnixMicro(), p.id})
+// tagRows go tag by tag, as their index does, so that each of its pages is visited once.
+func tagRows(predictions []*Prediction) (rows [][]any) {
+	byTag := map[string][]*Prediction{}
+	for _, p := range predictions {
+		for name, value := range p.Tags {
+			tag := Tag(name, value)
+			byTag[tag] = append(byTag[tag], p)
+		}
+	}
+	for _, tag := range slices.Sorted(maps.Keys(byTag)) {
+		for _, p := range byTag[tag] {
+			rows = append(rows, []any{tag, p.Time.UnixMicro(), p.id})
+		}
 	}
 	return rows
 }
@@ -219,11 +228,7 @@ const (
 )
 
 func (t *txn) deletePredictions(removed []*Prediction) error {
-	var tags [][]any
-	for _, p := range removed {
-		tags = append(tags, p.tagRows()...)
-	}
-	if err := t.execRows(deleteTags, typedRow("TEXT", "BIGINT", "BIGINT"), endOfTags, tags); err != nil {
+	if err := t.execRows(deleteTags, typedRow("TEXT", "BIGINT", "BIGINT"), endOfTags, tagRows(removed)); err != nil {
 		return err
 	}
 	return t.execIn(`DELETE FROM predictions WHERE id IN `, idsOf(removed))
