@@ -113,8 +113,7 @@ func (l *lab) trainModels() (string, error) {
 			return "", err
 		}
 	}
-	// Calls may also name the default model by its method.
-	return registry, os.CopyFS(filepath.Join(registry, "auto"), os.DirFS(filepath.Join(registry, defaultModel)))
+	return registry, nil
 }
 
 // thinwall runs one command of the program.
