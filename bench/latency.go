@@ -33,6 +33,7 @@ func timeUnderLoad(l *lab) error {
 		{"simulating a campaign", call{path: "/jobs/simulation", body: []byte{}}},
 	}
 	requests := inTurn(l.newWelds(1000).singly(predictPath)...)
+	firsts := make([]times, len(states))
 	medians := make([]times, len(states))
 	trials := make([]trial, len(states))
 	for i, state := range states {
@@ -41,8 +42,10 @@ func timeUnderLoad(l *lab) error {
 			if err != nil {
 				return 0, fmt.Errorf("%s: %w", state.name, err)
 			}
-			medians[i] = append(medians[i], median(latencies))
-			return quantile(latencies, 0.99), nil
+			first, steady := latencies[0], latencies[1:]
+			firsts[i] = append(firsts[i], first)
+			medians[i] = append(medians[i], median(steady))
+			return quantile(steady, 0.99), nil
 		}
 	}
 	tails, err := interleave(l.rounds, trials...)
@@ -50,9 +53,9 @@ func timeUnderLoad(l *lab) error {
 		return err
 	}
 	l.report.table(fmt.Sprintf("Latency of one weld, at %d requests a second", requestsPerSecond),
-		"The server is", "Median", "p99")
+		"The server is", "First after a pause", "Median", "p99")
 	for i, state := range states {
-		l.report.row(state.name, medians[i].String(), tails[i].String())
+		l.report.row(state.name, firsts[i].String(), medians[i].String(), tails[i].String())
 		if i > 0 {
 			l.report.atMost("p99 while "+state.name+", over the idle server's", ratio(tails[i], tails[0]), 2)
 		}
@@ -79,9 +82,10 @@ func (s *server) paceBeside(start call, requests func(int) []byte) (times, error
 	return latencies, err
 }
 
-// pace sends requests at a fixed rate, whether or not earlier ones have been answered.
+// pace sends one request and waits for it: a job has every core until then, and Go looks at the network only
+// every 10 ms. It sends the others at a fixed rate, whether or not earlier ones have been answered.
 func (s *server) pace(requests func(int) []byte) (times, error) {
-	latencies := make(times, int(latencyRoundTime.Seconds()*requestsPerSecond))
+	latencies := make(times, 1+int(latencyRoundTime.Seconds()*requestsPerSecond))
 	free := make(chan *connection, latencyClients)
 	for range latencyClients {
 		c, err := s.connect()
@@ -95,9 +99,7 @@ func (s *server) pace(requests func(int) []byte) (times, error) {
 		free <- c
 	}
 	var group errgroup.Group
-	started := time.Now()
-	for i := range latencies {
-		time.Sleep(time.Until(started.Add(time.Duration(i) * time.Second / requestsPerSecond)))
+	send := func(i int) {
 		sent := time.Now()
 		c := <-free
 		group.Go(func() error {
@@ -106,6 +108,15 @@ func (s *server) pace(requests func(int) []byte) (times, error) {
 			free <- c
 			return err
 		})
+	}
+	send(0)
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	started := time.Now()
+	for i := 1; i < len(latencies); i++ {
+		time.Sleep(time.Until(started.Add(time.Duration(i) * time.Second / requestsPerSecond)))
+		send(i)
 	}
 	return latencies, group.Wait()
 }
