@@ -24,6 +24,7 @@ type command struct {
 	Tables int
 	Only   []string
 	Export string
+	Folder string
 }
 
 func main() {
@@ -36,6 +37,7 @@ func main() {
 	pflag.IntVar(&c.Tables, "tables", 200, "Seeded tables with slips. Each other case takes a tenth as many.")
 	pflag.StringSliceVar(&c.Only, "only", nil, "Reference sets or new varieties to run; by default all.")
 	pflag.StringVar(&c.Export, "export", "", "Folder for the tables of new varieties, as JSON for a peer.")
+	pflag.StringVar(&c.Folder, "folder", "", "Folder of other sets than the reference ones, with their peers.tsv.")
 	pflag.Parse()
 	c.Parts = pflag.Args()
 	if err := c.run(context.Background(), os.Stdout); err != nil {
@@ -47,7 +49,7 @@ func (c command) skips(name string) bool { return len(c.Only) > 0 && !slices.Con
 
 func (c command) run(ctx context.Context, w io.Writer) error {
 	parts := map[string]func(context.Context, io.Writer) error{
-		"peers": c.peers, "paper": c.paper, "time": c.time,
+		"peers": c.peers, "experiments": c.experiments, "paper": c.paper, "time": c.time,
 		"slips": c.slips, "claims": c.claims, "varieties": c.varieties, "probability": c.probability,
 	}
 	if len(c.Parts) == 0 {
