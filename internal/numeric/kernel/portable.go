@@ -84,17 +84,27 @@ func (r *rowwise[T]) portableRow(op elementwise, dst, x []T) {
 		each(dst, x, func(v float64) float64 { return 1 / (1 + math.Exp(-v)) })
 	case opTanh:
 		each(dst, x, math.Tanh)
+	case opLog1p:
+		each(dst, x, math.Log1p)
 	case opStandardise:
 		for i, v := range x {
 			dst[i] = min(max((v-y[i])*r.z[i], a), b)
 		}
 	case opAddMatern:
 		for i, v := range x {
-			squared := min(max(v, 0), farSquared)
-			root := math.Sqrt(float64(squared))
-			dst[i] = y[i] + (a+b*T(root)+c*squared)*T(math.Exp(-root))
+			dst[i] = y[i] + maternAt(v, a, b, c)
+		}
+	case opMatern:
+		for i, v := range x {
+			dst[i] = maternAt(v, a, b, c)
 		}
 	}
+}
+
+func maternAt[T Float](squared, a, b, c T) T {
+	squared = min(max(squared, 0), farSquared)
+	root := math.Sqrt(float64(squared))
+	return (a + b*T(root) + c*squared) * T(math.Exp(-root))
 }
 
 func each[T Float](dst, x []T, f func(float64) float64) {

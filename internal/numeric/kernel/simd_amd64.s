@@ -2271,7 +2271,7 @@ done128:
 	RET
 
 next126:
-	// AddMatern
+	// Log1p
 	CMPQ op+0(FP), $0x00000005
 	JNE  next134
 	CMPQ DX, $0x00000001
@@ -2287,11 +2287,204 @@ loop135:
 	JL   done138
 
 loop137:
+	VMOVUPD     (SI), Y0
+	VMOVUPD     32(SI), Y1
+	VMOVUPD     64(SI), Y2
+	VADDPD      const64_10<>+0(SB), Y0, Y3
+	VMULPD      const64_28<>+0(SB), Y3, Y3
+	VANDPS      const64_29<>+0(SB), Y3, Y3
+	VMOVUPD     const64_10<>+0(SB), Y4
+	VSUBPD      Y3, Y4, Y4
+	VADDPD      Y0, Y4, Y4
+	VADDPD      const64_10<>+0(SB), Y0, Y0
+	VADDPD      Y3, Y0, Y0
+	VDIVPD      Y0, Y4, Y0
+	VMULPD      Y0, Y0, Y4
+	VADDPD      const64_10<>+0(SB), Y1, Y5
+	VMULPD      const64_28<>+0(SB), Y5, Y5
+	VANDPS      const64_29<>+0(SB), Y5, Y5
+	VMOVUPD     const64_10<>+0(SB), Y6
+	VSUBPD      Y5, Y6, Y6
+	VADDPD      Y1, Y6, Y6
+	VADDPD      const64_10<>+0(SB), Y1, Y1
+	VADDPD      Y5, Y1, Y1
+	VDIVPD      Y1, Y6, Y1
+	VMULPD      Y1, Y1, Y6
+	VADDPD      const64_10<>+0(SB), Y2, Y7
+	VMULPD      const64_28<>+0(SB), Y7, Y7
+	VANDPS      const64_29<>+0(SB), Y7, Y7
+	VMOVUPD     const64_10<>+0(SB), Y8
+	VSUBPD      Y7, Y8, Y8
+	VADDPD      Y2, Y8, Y8
+	VADDPD      const64_10<>+0(SB), Y2, Y2
+	VADDPD      Y7, Y2, Y2
+	VDIVPD      Y2, Y8, Y2
+	VMULPD      Y2, Y2, Y8
+	VPSRLQ      $0x34, Y3, Y3
+	VORPS       const64_30<>+0(SB), Y3, Y3
+	VSUBPD      const64_31<>+0(SB), Y3, Y3
+	VPSRLQ      $0x34, Y5, Y5
+	VORPS       const64_30<>+0(SB), Y5, Y5
+	VSUBPD      const64_31<>+0(SB), Y5, Y5
+	VPSRLQ      $0x34, Y7, Y7
+	VORPS       const64_30<>+0(SB), Y7, Y7
+	VSUBPD      const64_31<>+0(SB), Y7, Y7
+	VMOVUPD     const64_32<>+0(SB), Y9
+	VMOVUPD     const64_32<>+0(SB), Y10
+	VMOVUPD     const64_32<>+0(SB), Y11
+	VFMADD213PD const64_33<>+0(SB), Y4, Y9
+	VFMADD213PD const64_33<>+0(SB), Y6, Y10
+	VFMADD213PD const64_33<>+0(SB), Y8, Y11
+	VFMADD213PD const64_34<>+0(SB), Y4, Y9
+	VFMADD213PD const64_34<>+0(SB), Y6, Y10
+	VFMADD213PD const64_34<>+0(SB), Y8, Y11
+	VFMADD213PD const64_35<>+0(SB), Y4, Y9
+	VFMADD213PD const64_35<>+0(SB), Y6, Y10
+	VFMADD213PD const64_35<>+0(SB), Y8, Y11
+	VFMADD213PD const64_36<>+0(SB), Y4, Y9
+	VFMADD213PD const64_36<>+0(SB), Y6, Y10
+	VFMADD213PD const64_36<>+0(SB), Y8, Y11
+	VFMADD213PD const64_37<>+0(SB), Y4, Y9
+	VFMADD213PD const64_37<>+0(SB), Y6, Y10
+	VFMADD213PD const64_37<>+0(SB), Y8, Y11
+	VFMADD213PD const64_38<>+0(SB), Y4, Y9
+	VFMADD213PD const64_38<>+0(SB), Y6, Y10
+	VFMADD213PD const64_38<>+0(SB), Y8, Y11
+	VFMADD213PD const64_39<>+0(SB), Y4, Y9
+	VFMADD213PD const64_39<>+0(SB), Y6, Y10
+	VFMADD213PD const64_39<>+0(SB), Y8, Y11
+	VFMADD213PD const64_40<>+0(SB), Y4, Y9
+	VFMADD213PD const64_40<>+0(SB), Y6, Y10
+	VFMADD213PD const64_40<>+0(SB), Y8, Y11
+	VFMADD213PD const64_27<>+0(SB), Y4, Y9
+	VFMADD213PD const64_27<>+0(SB), Y6, Y10
+	VFMADD213PD const64_27<>+0(SB), Y8, Y11
+	VMULPD      Y9, Y0, Y0
+	VMULPD      Y10, Y1, Y1
+	VMULPD      Y11, Y2, Y2
+	VFMADD231PD const64_41<>+0(SB), Y3, Y0
+	VFMADD231PD const64_41<>+0(SB), Y5, Y1
+	VFMADD231PD const64_41<>+0(SB), Y7, Y2
+	VMOVUPD     Y0, (BX)
+	VMOVUPD     Y1, 32(BX)
+	VMOVUPD     Y2, 64(BX)
+	ADDQ        $0x00000060, BX
+	ADDQ        $0x00000060, SI
+	ADDQ        $0x00000060, DI
+	ADDQ        $0x00000060, R8
+	SUBQ        $0x0000000c, R9
+	CMPQ        R9, $0x0000000c
+	JGE         loop137
+
+done138:
+	CMPQ R9, $0x00000004
+	JL   done140
+
+loop139:
+	VMOVUPD     (SI), Y0
+	VADDPD      const64_10<>+0(SB), Y0, Y1
+	VMULPD      const64_28<>+0(SB), Y1, Y1
+	VANDPS      const64_29<>+0(SB), Y1, Y1
+	VMOVUPD     const64_10<>+0(SB), Y2
+	VSUBPD      Y1, Y2, Y2
+	VADDPD      Y0, Y2, Y2
+	VADDPD      const64_10<>+0(SB), Y0, Y0
+	VADDPD      Y1, Y0, Y0
+	VDIVPD      Y0, Y2, Y0
+	VMULPD      Y0, Y0, Y2
+	VPSRLQ      $0x34, Y1, Y1
+	VORPS       const64_30<>+0(SB), Y1, Y1
+	VSUBPD      const64_31<>+0(SB), Y1, Y1
+	VMOVUPD     const64_32<>+0(SB), Y3
+	VFMADD213PD const64_33<>+0(SB), Y2, Y3
+	VFMADD213PD const64_34<>+0(SB), Y2, Y3
+	VFMADD213PD const64_35<>+0(SB), Y2, Y3
+	VFMADD213PD const64_36<>+0(SB), Y2, Y3
+	VFMADD213PD const64_37<>+0(SB), Y2, Y3
+	VFMADD213PD const64_38<>+0(SB), Y2, Y3
+	VFMADD213PD const64_39<>+0(SB), Y2, Y3
+	VFMADD213PD const64_40<>+0(SB), Y2, Y3
+	VFMADD213PD const64_27<>+0(SB), Y2, Y3
+	VMULPD      Y3, Y0, Y0
+	VFMADD231PD const64_41<>+0(SB), Y1, Y0
+	VMOVUPD     Y0, (BX)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000004, R9
+	CMPQ        R9, $0x00000004
+	JGE         loop139
+
+done140:
+	CMPQ        R9, $0x00000000
+	JE          next141
+	MOVQ        R9, DI
+	SUBQ        $0x00000000, DI
+	LEAQ        masks<>+0(SB), R8
+	NEGQ        DI
+	VMOVUPD     32(R8)(DI*8), Y0
+	VMASKMOVPD  (SI), Y0, Y1
+	VADDPD      const64_10<>+0(SB), Y1, Y2
+	VMULPD      const64_28<>+0(SB), Y2, Y2
+	VANDPS      const64_29<>+0(SB), Y2, Y2
+	VMOVUPD     const64_10<>+0(SB), Y3
+	VSUBPD      Y2, Y3, Y3
+	VADDPD      Y1, Y3, Y3
+	VADDPD      const64_10<>+0(SB), Y1, Y1
+	VADDPD      Y2, Y1, Y1
+	VDIVPD      Y1, Y3, Y1
+	VMULPD      Y1, Y1, Y3
+	VPSRLQ      $0x34, Y2, Y2
+	VORPS       const64_30<>+0(SB), Y2, Y2
+	VSUBPD      const64_31<>+0(SB), Y2, Y2
+	VMOVUPD     const64_32<>+0(SB), Y4
+	VFMADD213PD const64_33<>+0(SB), Y3, Y4
+	VFMADD213PD const64_34<>+0(SB), Y3, Y4
+	VFMADD213PD const64_35<>+0(SB), Y3, Y4
+	VFMADD213PD const64_36<>+0(SB), Y3, Y4
+	VFMADD213PD const64_37<>+0(SB), Y3, Y4
+	VFMADD213PD const64_38<>+0(SB), Y3, Y4
+	VFMADD213PD const64_39<>+0(SB), Y3, Y4
+	VFMADD213PD const64_40<>+0(SB), Y3, Y4
+	VFMADD213PD const64_27<>+0(SB), Y3, Y4
+	VMULPD      Y4, Y1, Y1
+	VFMADD231PD const64_41<>+0(SB), Y2, Y1
+	VMASKMOVPD  Y1, Y0, (BX)
+
+next141:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop135
+
+done136:
+	VZEROUPPER
+	RET
+
+next134:
+	// AddMatern
+	CMPQ op+0(FP), $0x00000006
+	JNE  next142
+	CMPQ DX, $0x00000001
+	JL   done144
+
+loop143:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x0000000c
+	JL   done146
+
+loop145:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
-	VMOVUPD      const64_28<>+0(SB), Y3
-	VMOVUPD      const64_29<>+0(SB), Y4
+	VMOVUPD      const64_42<>+0(SB), Y3
+	VMOVUPD      const64_43<>+0(SB), Y4
 	VMAXPD       Y0, Y3, Y0
 	VMINPD       Y0, Y4, Y0
 	VMAXPD       Y1, Y3, Y1
@@ -2316,17 +2509,13 @@ loop137:
 	VSQRTPD      Y2, Y2
 	VBROADCASTSD b+80(FP), Y6
 	VFMADD231PD  Y6, Y2, Y5
-	VXORPS       const64_30<>+0(SB), Y0, Y0
-	VXORPS       const64_30<>+0(SB), Y1, Y1
-	VXORPS       const64_30<>+0(SB), Y2, Y2
-	VMOVUPD      const64_31<>+0(SB), Y6
-	VMOVUPD      const64_32<>+0(SB), Y7
-	VMAXPD       Y0, Y6, Y0
-	VMINPD       Y0, Y7, Y0
-	VMAXPD       Y1, Y6, Y1
-	VMINPD       Y1, Y7, Y1
-	VMAXPD       Y2, Y6, Y2
-	VMINPD       Y2, Y7, Y2
+	VMOVUPD      const64_1<>+0(SB), Y6
+	VMINPD       Y0, Y6, Y0
+	VXORPS       const64_44<>+0(SB), Y0, Y0
+	VMINPD       Y1, Y6, Y1
+	VXORPS       const64_44<>+0(SB), Y1, Y1
+	VMINPD       Y2, Y6, Y2
+	VXORPS       const64_44<>+0(SB), Y2, Y2
 	VMOVUPD      const64_2<>+0(SB), Y6
 	VFMADD231PD  const64_13<>+0(SB), Y0, Y6
 	VMOVUPD      const64_2<>+0(SB), Y7
@@ -2413,16 +2602,16 @@ loop137:
 	ADDQ         $0x00000060, R8
 	SUBQ         $0x0000000c, R9
 	CMPQ         R9, $0x0000000c
-	JGE          loop137
+	JGE          loop145
 
-done138:
+done146:
 	CMPQ R9, $0x00000004
-	JL   done140
+	JL   done148
 
-loop139:
+loop147:
 	VMOVUPD      (SI), Y0
-	VMOVUPD      const64_28<>+0(SB), Y1
-	VMOVUPD      const64_29<>+0(SB), Y2
+	VMOVUPD      const64_42<>+0(SB), Y1
+	VMOVUPD      const64_43<>+0(SB), Y2
 	VMAXPD       Y0, Y1, Y0
 	VMINPD       Y0, Y2, Y0
 	VBROADCASTSD a+72(FP), Y1
@@ -2431,11 +2620,9 @@ loop139:
 	VSQRTPD      Y0, Y0
 	VBROADCASTSD b+80(FP), Y2
 	VFMADD231PD  Y2, Y0, Y1
-	VXORPS       const64_30<>+0(SB), Y0, Y0
-	VMOVUPD      const64_31<>+0(SB), Y2
-	VMOVUPD      const64_32<>+0(SB), Y3
-	VMAXPD       Y0, Y2, Y0
-	VMINPD       Y0, Y3, Y0
+	VMOVUPD      const64_1<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VXORPS       const64_44<>+0(SB), Y0, Y0
 	VMOVUPD      const64_2<>+0(SB), Y2
 	VFMADD231PD  const64_13<>+0(SB), Y0, Y2
 	VSUBPD       const64_2<>+0(SB), Y2, Y3
@@ -2476,19 +2663,19 @@ loop139:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop139
+	JGE          loop147
 
-done140:
+done148:
 	CMPQ         R9, $0x00000000
-	JE           next141
+	JE           next149
 	MOVQ         R9, R8
 	SUBQ         $0x00000000, R8
 	LEAQ         masks<>+0(SB), R9
 	NEGQ         R8
 	VMOVUPD      32(R9)(R8*8), Y0
 	VMASKMOVPD   (SI), Y0, Y1
-	VMOVUPD      const64_28<>+0(SB), Y2
-	VMOVUPD      const64_29<>+0(SB), Y3
+	VMOVUPD      const64_42<>+0(SB), Y2
+	VMOVUPD      const64_43<>+0(SB), Y3
 	VMAXPD       Y1, Y2, Y1
 	VMINPD       Y1, Y3, Y1
 	VBROADCASTSD a+72(FP), Y2
@@ -2497,11 +2684,9 @@ done140:
 	VSQRTPD      Y1, Y1
 	VBROADCASTSD b+80(FP), Y3
 	VFMADD231PD  Y3, Y1, Y2
-	VXORPS       const64_30<>+0(SB), Y1, Y1
-	VMOVUPD      const64_31<>+0(SB), Y3
-	VMOVUPD      const64_32<>+0(SB), Y4
-	VMAXPD       Y1, Y3, Y1
-	VMINPD       Y1, Y4, Y1
+	VMOVUPD      const64_1<>+0(SB), Y3
+	VMINPD       Y1, Y3, Y1
+	VXORPS       const64_44<>+0(SB), Y1, Y1
 	VMOVUPD      const64_2<>+0(SB), Y3
 	VFMADD231PD  const64_13<>+0(SB), Y1, Y3
 	VSUBPD       const64_2<>+0(SB), Y3, Y4
@@ -2537,34 +2722,299 @@ done140:
 	VFMADD213PD  Y3, Y2, Y1
 	VMASKMOVPD   Y1, Y0, (BX)
 
-next141:
+next149:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop135
+	JGE  loop143
 
-done136:
+done144:
 	VZEROUPPER
 	RET
 
-next134:
-	// Standardise
-	CMPQ op+0(FP), $0x00000006
-	JNE  next142
+next142:
+	// Matern
+	CMPQ op+0(FP), $0x00000007
+	JNE  next150
 	CMPQ DX, $0x00000001
-	JL   done144
+	JL   done152
 
-loop143:
+loop151:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x0000000c
-	JL   done146
+	JL   done154
 
-loop145:
+loop153:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      32(SI), Y1
+	VMOVUPD      64(SI), Y2
+	VMOVUPD      const64_42<>+0(SB), Y3
+	VMOVUPD      const64_43<>+0(SB), Y4
+	VMAXPD       Y0, Y3, Y0
+	VMINPD       Y0, Y4, Y0
+	VMAXPD       Y1, Y3, Y1
+	VMINPD       Y1, Y4, Y1
+	VMAXPD       Y2, Y3, Y2
+	VMINPD       Y2, Y4, Y2
+	VBROADCASTSD a+72(FP), Y3
+	VBROADCASTSD c+88(FP), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VSQRTPD      Y0, Y0
+	VBROADCASTSD b+80(FP), Y4
+	VFMADD231PD  Y4, Y0, Y3
+	VBROADCASTSD a+72(FP), Y4
+	VBROADCASTSD c+88(FP), Y5
+	VFMADD231PD  Y5, Y1, Y4
+	VSQRTPD      Y1, Y1
+	VBROADCASTSD b+80(FP), Y5
+	VFMADD231PD  Y5, Y1, Y4
+	VBROADCASTSD a+72(FP), Y5
+	VBROADCASTSD c+88(FP), Y6
+	VFMADD231PD  Y6, Y2, Y5
+	VSQRTPD      Y2, Y2
+	VBROADCASTSD b+80(FP), Y6
+	VFMADD231PD  Y6, Y2, Y5
+	VMOVUPD      const64_1<>+0(SB), Y6
+	VMINPD       Y0, Y6, Y0
+	VXORPS       const64_44<>+0(SB), Y0, Y0
+	VMINPD       Y1, Y6, Y1
+	VXORPS       const64_44<>+0(SB), Y1, Y1
+	VMINPD       Y2, Y6, Y2
+	VXORPS       const64_44<>+0(SB), Y2, Y2
+	VMOVUPD      const64_2<>+0(SB), Y6
+	VFMADD231PD  const64_13<>+0(SB), Y0, Y6
+	VMOVUPD      const64_2<>+0(SB), Y7
+	VFMADD231PD  const64_13<>+0(SB), Y1, Y7
+	VMOVUPD      const64_2<>+0(SB), Y8
+	VFMADD231PD  const64_13<>+0(SB), Y2, Y8
+	VSUBPD       const64_2<>+0(SB), Y6, Y9
+	VSUBPD       const64_2<>+0(SB), Y7, Y10
+	VSUBPD       const64_2<>+0(SB), Y8, Y11
+	VFNMADD231PD const64_14<>+0(SB), Y9, Y0
+	VFNMADD231PD const64_14<>+0(SB), Y10, Y1
+	VFNMADD231PD const64_14<>+0(SB), Y11, Y2
+	VFNMADD231PD const64_15<>+0(SB), Y9, Y0
+	VFNMADD231PD const64_15<>+0(SB), Y10, Y1
+	VFNMADD231PD const64_15<>+0(SB), Y11, Y2
+	VPSLLQ       $0x34, Y6, Y6
+	VPSLLQ       $0x34, Y7, Y7
+	VPSLLQ       $0x34, Y8, Y8
+	VMOVUPD      const64_16<>+0(SB), Y9
+	VMOVUPD      const64_16<>+0(SB), Y10
+	VMOVUPD      const64_16<>+0(SB), Y11
+	VMOVUPD      const64_17<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_18<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_19<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_20<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_21<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_22<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_23<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_24<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_25<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_26<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VMOVUPD      const64_10<>+0(SB), Y12
+	VFMADD213PD  Y12, Y0, Y9
+	VFMADD213PD  Y12, Y1, Y10
+	VFMADD213PD  Y12, Y2, Y11
+	VFMADD213PD  const64_10<>+0(SB), Y9, Y0
+	VMULPD       Y6, Y0, Y0
+	VFMADD213PD  const64_10<>+0(SB), Y10, Y1
+	VMULPD       Y7, Y1, Y1
+	VFMADD213PD  const64_10<>+0(SB), Y11, Y2
+	VMULPD       Y8, Y2, Y2
+	VMULPD       Y3, Y0, Y0
+	VMULPD       Y4, Y1, Y1
+	VMULPD       Y5, Y2, Y2
+	VMOVUPD      Y0, (BX)
+	VMOVUPD      Y1, 32(BX)
+	VMOVUPD      Y2, 64(BX)
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x00000060, SI
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x00000060, R8
+	SUBQ         $0x0000000c, R9
+	CMPQ         R9, $0x0000000c
+	JGE          loop153
+
+done154:
+	CMPQ R9, $0x00000004
+	JL   done156
+
+loop155:
+	VMOVUPD      (SI), Y0
+	VMOVUPD      const64_42<>+0(SB), Y1
+	VMOVUPD      const64_43<>+0(SB), Y2
+	VMAXPD       Y0, Y1, Y0
+	VMINPD       Y0, Y2, Y0
+	VBROADCASTSD a+72(FP), Y1
+	VBROADCASTSD c+88(FP), Y2
+	VFMADD231PD  Y2, Y0, Y1
+	VSQRTPD      Y0, Y0
+	VBROADCASTSD b+80(FP), Y2
+	VFMADD231PD  Y2, Y0, Y1
+	VMOVUPD      const64_1<>+0(SB), Y2
+	VMINPD       Y0, Y2, Y0
+	VXORPS       const64_44<>+0(SB), Y0, Y0
+	VMOVUPD      const64_2<>+0(SB), Y2
+	VFMADD231PD  const64_13<>+0(SB), Y0, Y2
+	VSUBPD       const64_2<>+0(SB), Y2, Y3
+	VFNMADD231PD const64_14<>+0(SB), Y3, Y0
+	VFNMADD231PD const64_15<>+0(SB), Y3, Y0
+	VPSLLQ       $0x34, Y2, Y2
+	VMOVUPD      const64_16<>+0(SB), Y3
+	VMOVUPD      const64_17<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_18<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_19<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_20<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_21<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_22<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_23<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_24<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_25<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_26<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VMOVUPD      const64_10<>+0(SB), Y4
+	VFMADD213PD  Y4, Y0, Y3
+	VFMADD213PD  const64_10<>+0(SB), Y3, Y0
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y1, Y0, Y0
+	VMOVUPD      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000004, R9
+	CMPQ         R9, $0x00000004
+	JGE          loop155
+
+done156:
+	CMPQ         R9, $0x00000000
+	JE           next157
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPD      32(R8)(DI*8), Y0
+	VMASKMOVPD   (SI), Y0, Y1
+	VMOVUPD      const64_42<>+0(SB), Y2
+	VMOVUPD      const64_43<>+0(SB), Y3
+	VMAXPD       Y1, Y2, Y1
+	VMINPD       Y1, Y3, Y1
+	VBROADCASTSD a+72(FP), Y2
+	VBROADCASTSD c+88(FP), Y3
+	VFMADD231PD  Y3, Y1, Y2
+	VSQRTPD      Y1, Y1
+	VBROADCASTSD b+80(FP), Y3
+	VFMADD231PD  Y3, Y1, Y2
+	VMOVUPD      const64_1<>+0(SB), Y3
+	VMINPD       Y1, Y3, Y1
+	VXORPS       const64_44<>+0(SB), Y1, Y1
+	VMOVUPD      const64_2<>+0(SB), Y3
+	VFMADD231PD  const64_13<>+0(SB), Y1, Y3
+	VSUBPD       const64_2<>+0(SB), Y3, Y4
+	VFNMADD231PD const64_14<>+0(SB), Y4, Y1
+	VFNMADD231PD const64_15<>+0(SB), Y4, Y1
+	VPSLLQ       $0x34, Y3, Y3
+	VMOVUPD      const64_16<>+0(SB), Y4
+	VMOVUPD      const64_17<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_18<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_19<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_20<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_21<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_22<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_23<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_24<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_25<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_26<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VMOVUPD      const64_10<>+0(SB), Y5
+	VFMADD213PD  Y5, Y1, Y4
+	VFMADD213PD  const64_10<>+0(SB), Y4, Y1
+	VMULPD       Y3, Y1, Y1
+	VMULPD       Y2, Y1, Y1
+	VMASKMOVPD   Y1, Y0, (BX)
+
+next157:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop151
+
+done152:
+	VZEROUPPER
+	RET
+
+next150:
+	// Standardise
+	CMPQ op+0(FP), $0x00000008
+	JNE  next158
+	CMPQ DX, $0x00000001
+	JL   done160
+
+loop159:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x0000000c
+	JL   done162
+
+loop161:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      32(SI), Y1
 	VMOVUPD      64(SI), Y2
@@ -2597,13 +3047,13 @@ loop145:
 	ADDQ         $0x00000060, R8
 	SUBQ         $0x0000000c, R9
 	CMPQ         R9, $0x0000000c
-	JGE          loop145
+	JGE          loop161
 
-done146:
+done162:
 	CMPQ R9, $0x00000004
-	JL   done148
+	JL   done164
 
-loop147:
+loop163:
 	VMOVUPD      (SI), Y0
 	VMOVUPD      (DI), Y1
 	VSUBPD       Y1, Y0, Y0
@@ -2620,11 +3070,11 @@ loop147:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop147
+	JGE          loop163
 
-done148:
+done164:
 	CMPQ         R9, $0x00000000
-	JE           next149
+	JE           next165
 	SUBQ         $0x00000000, R9
 	LEAQ         masks<>+0(SB), R10
 	NEGQ         R9
@@ -2640,18 +3090,18 @@ done148:
 	VMINPD       Y1, Y3, Y1
 	VMASKMOVPD   Y1, Y0, (BX)
 
-next149:
+next165:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop143
+	JGE  loop159
 
-done144:
+done160:
 	VZEROUPPER
 	RET
 
-next142:
+next158:
 	VZEROUPPER
 	RET
 
@@ -2823,35 +3273,107 @@ DATA const64_27<>+16(SB)/8, $0x4000000000000000
 DATA const64_27<>+24(SB)/8, $0x4000000000000000
 GLOBL const64_27<>(SB), RODATA|NOPTR, $32
 
-DATA const64_28<>+0(SB)/8, $0x0000000000000000
-DATA const64_28<>+8(SB)/8, $0x0000000000000000
-DATA const64_28<>+16(SB)/8, $0x0000000000000000
-DATA const64_28<>+24(SB)/8, $0x0000000000000000
+DATA const64_28<>+0(SB)/8, $0x3ff6a09e667f3bcd
+DATA const64_28<>+8(SB)/8, $0x3ff6a09e667f3bcd
+DATA const64_28<>+16(SB)/8, $0x3ff6a09e667f3bcd
+DATA const64_28<>+24(SB)/8, $0x3ff6a09e667f3bcd
 GLOBL const64_28<>(SB), RODATA|NOPTR, $32
 
-DATA const64_29<>+0(SB)/8, $0x412e848000000000
-DATA const64_29<>+8(SB)/8, $0x412e848000000000
-DATA const64_29<>+16(SB)/8, $0x412e848000000000
-DATA const64_29<>+24(SB)/8, $0x412e848000000000
+DATA const64_29<>+0(SB)/8, $0x7ff0000000000000
+DATA const64_29<>+8(SB)/8, $0x7ff0000000000000
+DATA const64_29<>+16(SB)/8, $0x7ff0000000000000
+DATA const64_29<>+24(SB)/8, $0x7ff0000000000000
 GLOBL const64_29<>(SB), RODATA|NOPTR, $32
 
-DATA const64_30<>+0(SB)/8, $0x8000000000000000
-DATA const64_30<>+8(SB)/8, $0x8000000000000000
-DATA const64_30<>+16(SB)/8, $0x8000000000000000
-DATA const64_30<>+24(SB)/8, $0x8000000000000000
+DATA const64_30<>+0(SB)/8, $0x4330000000000000
+DATA const64_30<>+8(SB)/8, $0x4330000000000000
+DATA const64_30<>+16(SB)/8, $0x4330000000000000
+DATA const64_30<>+24(SB)/8, $0x4330000000000000
 GLOBL const64_30<>(SB), RODATA|NOPTR, $32
 
-DATA const64_31<>+0(SB)/8, $0xc08628b76e3a7b61
-DATA const64_31<>+8(SB)/8, $0xc08628b76e3a7b61
-DATA const64_31<>+16(SB)/8, $0xc08628b76e3a7b61
-DATA const64_31<>+24(SB)/8, $0xc08628b76e3a7b61
+DATA const64_31<>+0(SB)/8, $0x43300000000003ff
+DATA const64_31<>+8(SB)/8, $0x43300000000003ff
+DATA const64_31<>+16(SB)/8, $0x43300000000003ff
+DATA const64_31<>+24(SB)/8, $0x43300000000003ff
 GLOBL const64_31<>(SB), RODATA|NOPTR, $32
 
-DATA const64_32<>+0(SB)/8, $0x40862e42fefa39ef
-DATA const64_32<>+8(SB)/8, $0x40862e42fefa39ef
-DATA const64_32<>+16(SB)/8, $0x40862e42fefa39ef
-DATA const64_32<>+24(SB)/8, $0x40862e42fefa39ef
+DATA const64_32<>+0(SB)/8, $0x3fbaf286bca1af28
+DATA const64_32<>+8(SB)/8, $0x3fbaf286bca1af28
+DATA const64_32<>+16(SB)/8, $0x3fbaf286bca1af28
+DATA const64_32<>+24(SB)/8, $0x3fbaf286bca1af28
 GLOBL const64_32<>(SB), RODATA|NOPTR, $32
+
+DATA const64_33<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA const64_33<>+8(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA const64_33<>+16(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA const64_33<>+24(SB)/8, $0x3fbe1e1e1e1e1e1e
+GLOBL const64_33<>(SB), RODATA|NOPTR, $32
+
+DATA const64_34<>+0(SB)/8, $0x3fc1111111111111
+DATA const64_34<>+8(SB)/8, $0x3fc1111111111111
+DATA const64_34<>+16(SB)/8, $0x3fc1111111111111
+DATA const64_34<>+24(SB)/8, $0x3fc1111111111111
+GLOBL const64_34<>(SB), RODATA|NOPTR, $32
+
+DATA const64_35<>+0(SB)/8, $0x3fc3b13b13b13b14
+DATA const64_35<>+8(SB)/8, $0x3fc3b13b13b13b14
+DATA const64_35<>+16(SB)/8, $0x3fc3b13b13b13b14
+DATA const64_35<>+24(SB)/8, $0x3fc3b13b13b13b14
+GLOBL const64_35<>(SB), RODATA|NOPTR, $32
+
+DATA const64_36<>+0(SB)/8, $0x3fc745d1745d1746
+DATA const64_36<>+8(SB)/8, $0x3fc745d1745d1746
+DATA const64_36<>+16(SB)/8, $0x3fc745d1745d1746
+DATA const64_36<>+24(SB)/8, $0x3fc745d1745d1746
+GLOBL const64_36<>(SB), RODATA|NOPTR, $32
+
+DATA const64_37<>+0(SB)/8, $0x3fcc71c71c71c71c
+DATA const64_37<>+8(SB)/8, $0x3fcc71c71c71c71c
+DATA const64_37<>+16(SB)/8, $0x3fcc71c71c71c71c
+DATA const64_37<>+24(SB)/8, $0x3fcc71c71c71c71c
+GLOBL const64_37<>(SB), RODATA|NOPTR, $32
+
+DATA const64_38<>+0(SB)/8, $0x3fd2492492492492
+DATA const64_38<>+8(SB)/8, $0x3fd2492492492492
+DATA const64_38<>+16(SB)/8, $0x3fd2492492492492
+DATA const64_38<>+24(SB)/8, $0x3fd2492492492492
+GLOBL const64_38<>(SB), RODATA|NOPTR, $32
+
+DATA const64_39<>+0(SB)/8, $0x3fd999999999999a
+DATA const64_39<>+8(SB)/8, $0x3fd999999999999a
+DATA const64_39<>+16(SB)/8, $0x3fd999999999999a
+DATA const64_39<>+24(SB)/8, $0x3fd999999999999a
+GLOBL const64_39<>(SB), RODATA|NOPTR, $32
+
+DATA const64_40<>+0(SB)/8, $0x3fe5555555555555
+DATA const64_40<>+8(SB)/8, $0x3fe5555555555555
+DATA const64_40<>+16(SB)/8, $0x3fe5555555555555
+DATA const64_40<>+24(SB)/8, $0x3fe5555555555555
+GLOBL const64_40<>(SB), RODATA|NOPTR, $32
+
+DATA const64_41<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA const64_41<>+8(SB)/8, $0x3fe62e42fefa39ef
+DATA const64_41<>+16(SB)/8, $0x3fe62e42fefa39ef
+DATA const64_41<>+24(SB)/8, $0x3fe62e42fefa39ef
+GLOBL const64_41<>(SB), RODATA|NOPTR, $32
+
+DATA const64_42<>+0(SB)/8, $0x0000000000000000
+DATA const64_42<>+8(SB)/8, $0x0000000000000000
+DATA const64_42<>+16(SB)/8, $0x0000000000000000
+DATA const64_42<>+24(SB)/8, $0x0000000000000000
+GLOBL const64_42<>(SB), RODATA|NOPTR, $32
+
+DATA const64_43<>+0(SB)/8, $0x412e848000000000
+DATA const64_43<>+8(SB)/8, $0x412e848000000000
+DATA const64_43<>+16(SB)/8, $0x412e848000000000
+DATA const64_43<>+24(SB)/8, $0x412e848000000000
+GLOBL const64_43<>(SB), RODATA|NOPTR, $32
+
+DATA const64_44<>+0(SB)/8, $0x8000000000000000
+DATA const64_44<>+8(SB)/8, $0x8000000000000000
+DATA const64_44<>+16(SB)/8, $0x8000000000000000
+DATA const64_44<>+24(SB)/8, $0x8000000000000000
+GLOBL const64_44<>(SB), RODATA|NOPTR, $32
 
 // func eliminate64(first *float64, step int, n int, factors *float64)
 // Requires: AVX, FMA3
@@ -2874,9 +3396,9 @@ TEXT ·eliminate64(SB), NOSPLIT, $0-32
 	VBROADCASTSD 120(SI), Y9
 	MOVQ         n+16(FP), SI
 	CMPQ         SI, $0x00000004
-	JL           done151
+	JL           done167
 
-loop150:
+loop166:
 	VMOVUPD      (AX), Y10
 	VMULPD       Y0, Y10, Y10
 	VMOVUPD      Y10, (AX)
@@ -2901,11 +3423,11 @@ loop150:
 	ADDQ         $0x00000020, CX
 	SUBQ         $0x00000004, SI
 	CMPQ         SI, $0x00000004
-	JGE          loop150
+	JGE          loop166
 
-done151:
+done167:
 	CMPQ         SI, $0x00000000
-	JE           next152
+	JE           next168
 	SUBQ         $0x00000000, SI
 	LEAQ         masks<>+0(SB), DI
 	NEGQ         SI
@@ -2929,7 +3451,7 @@ done151:
 	VMULPD       Y9, Y2, Y2
 	VMASKMOVPD   Y2, Y10, (CX)
 
-next152:
+next168:
 	VZEROUPPER
 	RET
 
@@ -2941,11 +3463,11 @@ TEXT ·reduce64(SB), NOSPLIT, $0-64
 	MOVQ y+24(FP), DX
 	MOVQ rows+48(FP), BX
 	CMPQ op+0(FP), $0x00000000
-	JNE  next153
+	JNE  next169
 	CMPQ BX, $0x00000001
-	JL   done155
+	JL   done171
 
-loop154:
+loop170:
 	MOVQ   CX, SI
 	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
@@ -2954,9 +3476,9 @@ loop154:
 	VXORPS Y3, Y3, Y3
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000010
-	JL     done157
+	JL     done173
 
-loop156:
+loop172:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -2973,13 +3495,13 @@ loop156:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000010, R8
 	CMPQ        R8, $0x00000010
-	JGE         loop156
+	JGE         loop172
 
-done157:
+done173:
 	CMPQ R8, $0x00000004
-	JL   done159
+	JL   done175
 
-loop158:
+loop174:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -2987,11 +3509,11 @@ loop158:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000004, R8
 	CMPQ        R8, $0x00000004
-	JGE         loop158
+	JGE         loop174
 
-done159:
+done175:
 	CMPQ        R8, $0x00000000
-	JE          next160
+	JE          next176
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -3000,7 +3522,7 @@ done159:
 	VMASKMOVPD  (DI), Y4, Y4
 	VFMADD231PD Y5, Y4, Y0
 
-next160:
+next176:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3014,17 +3536,17 @@ next160:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop154
+	JGE          loop170
 
-done155:
+done171:
 	VZEROUPPER
 	RET
 
-next153:
+next169:
 	CMPQ BX, $0x00000001
-	JL   done162
+	JL   done178
 
-loop161:
+loop177:
 	MOVQ   CX, SI
 	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
@@ -3033,9 +3555,9 @@ loop161:
 	VXORPS Y3, Y3, Y3
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000010
-	JL     done164
+	JL     done180
 
-loop163:
+loop179:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VSUBPD      Y5, Y4, Y4
@@ -3056,13 +3578,13 @@ loop163:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000010, R8
 	CMPQ        R8, $0x00000010
-	JGE         loop163
+	JGE         loop179
 
-done164:
+done180:
 	CMPQ R8, $0x00000004
-	JL   done166
+	JL   done182
 
-loop165:
+loop181:
 	VMOVUPD     (SI), Y4
 	VMOVUPD     (DI), Y5
 	VSUBPD      Y5, Y4, Y4
@@ -3071,11 +3593,11 @@ loop165:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000004, R8
 	CMPQ        R8, $0x00000004
-	JGE         loop165
+	JGE         loop181
 
-done166:
+done182:
 	CMPQ        R8, $0x00000000
-	JE          next167
+	JE          next183
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -3085,7 +3607,7 @@ done166:
 	VSUBPD      Y4, Y5, Y4
 	VFMADD231PD Y4, Y4, Y0
 
-next167:
+next183:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -3099,9 +3621,9 @@ next167:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop161
+	JGE          loop177
 
-done162:
+done178:
 	VZEROUPPER
 	RET
 
@@ -3116,9 +3638,9 @@ TEXT ·panel32(SB), NOSPLIT, $0-108
 	MOVQ   rightRow+64(FP), R8
 	LEAQ   (BX)(BX*2), SI
 	CMPQ   distance+96(FP), $0x00000000
-	JNE    next168
+	JNE    next184
 	CMPQ   cols+80(FP), $0x00000030
-	JNE    next169
+	JNE    next185
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3129,7 +3651,7 @@ TEXT ·panel32(SB), NOSPLIT, $0-108
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
 
-term170:
+term186:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VMOVUPS      64(R9), Y8
@@ -3146,7 +3668,7 @@ term170:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term170
+	JNZ          term186
 	VBROADCASTSS scale+104(FP), Y6
 	VMOVUPS      (CX), Y7
 	VFMADD213PS  Y7, Y6, Y0
@@ -3172,14 +3694,14 @@ term170:
 	VZEROUPPER
 	RET
 
-next169:
+next185:
 	CMPQ cols+80(FP), $0x00000018
-	JNE  next171
+	JNE  next187
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done173
+	JL   done189
 
-loop172:
+loop188:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3196,7 +3718,7 @@ loop172:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term174:
+term190:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VMOVUPS      64(R11), Y14
@@ -3219,7 +3741,7 @@ term174:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term174
+	JNZ          term190
 	VBROADCASTSS scale+104(FP), Y12
 	VMOVUPS      (CX), Y13
 	VFMADD213PS  Y13, Y12, Y0
@@ -3268,13 +3790,13 @@ term174:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop172
+	JGE          loop188
 
-done173:
+done189:
 	CMPQ R9, $0x00000002
-	JL   done176
+	JL   done192
 
-loop175:
+loop191:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3285,7 +3807,7 @@ loop175:
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term177:
+term193:
 	VMOVUPS      (R10), Y6
 	VMOVUPS      32(R10), Y7
 	VMOVUPS      64(R10), Y8
@@ -3300,7 +3822,7 @@ term177:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term177
+	JNZ          term193
 	VBROADCASTSS scale+104(FP), Y6
 	VMOVUPS      (CX), Y7
 	VFMADD213PS  Y7, Y6, Y0
@@ -3327,13 +3849,13 @@ term177:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop175
+	JGE          loop191
 
-done176:
+done192:
 	CMPQ R9, $0x00000001
-	JL   done179
+	JL   done195
 
-loop178:
+loop194:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3341,7 +3863,7 @@ loop178:
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term180:
+term196:
 	VMOVUPS      (R10), Y3
 	VMOVUPS      32(R10), Y4
 	VMOVUPS      64(R10), Y5
@@ -3352,7 +3874,7 @@ term180:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term180
+	JNZ          term196
 	VBROADCASTSS scale+104(FP), Y3
 	VMOVUPS      (CX), Y4
 	VFMADD213PS  Y4, Y3, Y0
@@ -3368,20 +3890,20 @@ term180:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop178
+	JGE          loop194
 
-done179:
+done195:
 	VZEROUPPER
 	RET
 
-next171:
+next187:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next181
+	JNE  next197
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done183
+	JL   done199
 
-loop182:
+loop198:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3394,7 +3916,7 @@ loop182:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term184:
+term200:
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
 	VBROADCASTSS (R10), Y10
@@ -3412,7 +3934,7 @@ term184:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term184
+	JNZ          term200
 	VBROADCASTSS scale+104(FP), Y8
 	VMOVUPS      (CX), Y9
 	VFMADD213PS  Y9, Y8, Y0
@@ -3449,13 +3971,13 @@ term184:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop182
+	JGE          loop198
 
-done183:
+done199:
 	CMPQ R9, $0x00000002
-	JL   done186
+	JL   done202
 
-loop185:
+loop201:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3464,7 +3986,7 @@ loop185:
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term187:
+term203:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSS (SI), Y6
@@ -3476,7 +3998,7 @@ term187:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term187
+	JNZ          term203
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -3497,20 +4019,20 @@ term187:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop185
+	JGE          loop201
 
-done186:
+done202:
 	CMPQ R9, $0x00000001
-	JL   done189
+	JL   done205
 
-loop188:
+loop204:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term190:
+term206:
 	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VBROADCASTSS (SI), Y4
@@ -3519,7 +4041,7 @@ term190:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term190
+	JNZ          term206
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -3532,20 +4054,20 @@ term190:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop188
+	JGE          loop204
 
-done189:
+done205:
 	VZEROUPPER
 	RET
 
-next181:
+next197:
 	CMPQ cols+80(FP), $0x00000008
-	JNE  next191
+	JNE  next207
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done193
+	JL   done209
 
-loop192:
+loop208:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3554,7 +4076,7 @@ loop192:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term194:
+term210:
 	VMOVUPS      (R11), Y4
 	VBROADCASTSS (R10), Y5
 	VFMADD231PS  Y5, Y4, Y0
@@ -3567,7 +4089,7 @@ term194:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term194
+	JNZ          term210
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -3592,20 +4114,20 @@ term194:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop192
+	JGE          loop208
 
-done193:
+done209:
 	CMPQ R9, $0x00000002
-	JL   done196
+	JL   done212
 
-loop195:
+loop211:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term197:
+term213:
 	VMOVUPS      (R10), Y2
 	VBROADCASTSS (SI), Y3
 	VFMADD231PS  Y3, Y2, Y0
@@ -3614,7 +4136,7 @@ term197:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term197
+	JNZ          term213
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -3629,26 +4151,26 @@ term197:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop195
+	JGE          loop211
 
-done196:
+done212:
 	CMPQ R9, $0x00000001
-	JL   done199
+	JL   done215
 
-loop198:
+loop214:
 	VXORPS Y0, Y0, Y0
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term200:
+term216:
 	VMOVUPS      (R10), Y1
 	VBROADCASTSS (SI), Y2
 	VFMADD231PS  Y2, Y1, Y0
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term200
+	JNZ          term216
 	VBROADCASTSS scale+104(FP), Y1
 	VMOVUPS      (CX), Y2
 	VFMADD213PS  Y2, Y1, Y0
@@ -3658,15 +4180,15 @@ term200:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop198
+	JGE          loop214
 
-done199:
+done215:
 	VZEROUPPER
 	RET
 
-next191:
+next207:
 	CMPQ    cols+80(FP), $0x00000008
-	JG      next201
+	JG      next217
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000000, R9
 	LEAQ    masks<>+0(SB), R10
@@ -3674,9 +4196,9 @@ next191:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done203
+	JL      done219
 
-loop202:
+loop218:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -3685,7 +4207,7 @@ loop202:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term204:
+term220:
 	VMASKMOVPS   (R11), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y6, Y5, Y1
@@ -3698,7 +4220,7 @@ term204:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term204
+	JNZ          term220
 	VBROADCASTSS scale+104(FP), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -3723,20 +4245,20 @@ term204:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop202
+	JGE          loop218
 
-done203:
+done219:
 	CMPQ R9, $0x00000002
-	JL   done206
+	JL   done222
 
-loop205:
+loop221:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term207:
+term223:
 	VMASKMOVPS   (R10), Y0, Y3
 	VBROADCASTSS (SI), Y4
 	VFMADD231PS  Y4, Y3, Y1
@@ -3745,7 +4267,7 @@ term207:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term207
+	JNZ          term223
 	VBROADCASTSS scale+104(FP), Y3
 	VMASKMOVPS   (CX), Y0, Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -3760,26 +4282,26 @@ term207:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop205
+	JGE          loop221
 
-done206:
+done222:
 	CMPQ R9, $0x00000001
-	JL   done209
+	JL   done225
 
-loop208:
+loop224:
 	VXORPS Y1, Y1, Y1
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term210:
+term226:
 	VMASKMOVPS   (R10), Y0, Y2
 	VBROADCASTSS (SI), Y3
 	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term210
+	JNZ          term226
 	VBROADCASTSS scale+104(FP), Y2
 	VMASKMOVPS   (CX), Y0, Y3
 	VFMADD213PS  Y3, Y2, Y1
@@ -3789,13 +4311,13 @@ term210:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop208
+	JGE          loop224
 
-done209:
+done225:
 	VZEROUPPER
 	RET
 
-next201:
+next217:
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000008, R9
 	LEAQ    masks<>+0(SB), R10
@@ -3803,9 +4325,9 @@ next201:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done212
+	JL      done228
 
-loop211:
+loop227:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -3818,7 +4340,7 @@ loop211:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term213:
+term229:
 	VMOVUPS      (R11), Y9
 	VMASKMOVPS   32(R11), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -3836,7 +4358,7 @@ term213:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term213
+	JNZ          term229
 	VBROADCASTSS scale+104(FP), Y9
 	VMOVUPS      (CX), Y10
 	VFMADD213PS  Y10, Y9, Y1
@@ -3873,13 +4395,13 @@ term213:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop211
+	JGE          loop227
 
-done212:
+done228:
 	CMPQ R9, $0x00000002
-	JL   done215
+	JL   done231
 
-loop214:
+loop230:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -3888,7 +4410,7 @@ loop214:
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term216:
+term232:
 	VMOVUPS      (R10), Y5
 	VMASKMOVPS   32(R10), Y0, Y6
 	VBROADCASTSS (SI), Y7
@@ -3900,7 +4422,7 @@ term216:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term216
+	JNZ          term232
 	VBROADCASTSS scale+104(FP), Y5
 	VMOVUPS      (CX), Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -3921,20 +4443,20 @@ term216:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop214
+	JGE          loop230
 
-done215:
+done231:
 	CMPQ R9, $0x00000001
-	JL   done218
+	JL   done234
 
-loop217:
+loop233:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term219:
+term235:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (SI), Y5
@@ -3943,7 +4465,7 @@ term219:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term219
+	JNZ          term235
 	VBROADCASTSS scale+104(FP), Y3
 	VMOVUPS      (CX), Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -3956,15 +4478,15 @@ term219:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop217
+	JGE          loop233
 
-done218:
+done234:
 	VZEROUPPER
 	RET
 
-next168:
+next184:
 	CMPQ   cols+80(FP), $0x00000030
-	JNE    next220
+	JNE    next236
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3975,7 +4497,7 @@ next168:
 	MOVQ   right+24(FP), R9
 	MOVQ   depth+88(FP), R10
 
-term221:
+term237:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VMOVUPS      64(R9), Y8
@@ -3998,7 +4520,7 @@ term221:
 	ADDQ         DI, SI
 	ADDQ         R8, R9
 	DECQ         R10
-	JNZ          term221
+	JNZ          term237
 	VBROADCASTSS scale+104(FP), Y6
 	VMOVUPS      (CX), Y7
 	VFMADD213PS  Y7, Y6, Y0
@@ -4024,14 +4546,14 @@ term221:
 	VZEROUPPER
 	RET
 
-next220:
+next236:
 	CMPQ cols+80(FP), $0x00000010
-	JNE  next222
+	JNE  next238
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done224
+	JL   done240
 
-loop223:
+loop239:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -4044,7 +4566,7 @@ loop223:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term225:
+term241:
 	VMOVUPS      (R11), Y8
 	VMOVUPS      32(R11), Y9
 	VBROADCASTSS (R10), Y10
@@ -4070,7 +4592,7 @@ term225:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term225
+	JNZ          term241
 	VBROADCASTSS scale+104(FP), Y8
 	VMOVUPS      (CX), Y9
 	VFMADD213PS  Y9, Y8, Y0
@@ -4107,13 +4629,13 @@ term225:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop223
+	JGE          loop239
 
-done224:
+done240:
 	CMPQ R9, $0x00000002
-	JL   done227
+	JL   done243
 
-loop226:
+loop242:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -4122,7 +4644,7 @@ loop226:
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term228:
+term244:
 	VMOVUPS      (R10), Y4
 	VMOVUPS      32(R10), Y5
 	VBROADCASTSS (SI), Y6
@@ -4138,7 +4660,7 @@ term228:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term228
+	JNZ          term244
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -4159,20 +4681,20 @@ term228:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop226
+	JGE          loop242
 
-done227:
+done243:
 	CMPQ R9, $0x00000001
-	JL   done230
+	JL   done246
 
-loop229:
+loop245:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term231:
+term247:
 	VMOVUPS      (R10), Y2
 	VMOVUPS      32(R10), Y3
 	VBROADCASTSS (SI), Y4
@@ -4183,7 +4705,7 @@ term231:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term231
+	JNZ          term247
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -4196,20 +4718,20 @@ term231:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop229
+	JGE          loop245
 
-done230:
+done246:
 	VZEROUPPER
 	RET
 
-next222:
+next238:
 	CMPQ cols+80(FP), $0x00000008
-	JNE  next232
+	JNE  next248
 	MOVQ rows+72(FP), R9
 	CMPQ R9, $0x00000004
-	JL   done234
+	JL   done250
 
-loop233:
+loop249:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -4218,7 +4740,7 @@ loop233:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term235:
+term251:
 	VMOVUPS      (R11), Y4
 	VBROADCASTSS (R10), Y5
 	VSUBPS       Y4, Y5, Y5
@@ -4235,7 +4757,7 @@ term235:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term235
+	JNZ          term251
 	VBROADCASTSS scale+104(FP), Y4
 	VMOVUPS      (CX), Y5
 	VFMADD213PS  Y5, Y4, Y0
@@ -4260,20 +4782,20 @@ term235:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop233
+	JGE          loop249
 
-done234:
+done250:
 	CMPQ R9, $0x00000002
-	JL   done237
+	JL   done253
 
-loop236:
+loop252:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term238:
+term254:
 	VMOVUPS      (R10), Y2
 	VBROADCASTSS (SI), Y3
 	VSUBPS       Y2, Y3, Y3
@@ -4284,7 +4806,7 @@ term238:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term238
+	JNZ          term254
 	VBROADCASTSS scale+104(FP), Y2
 	VMOVUPS      (CX), Y3
 	VFMADD213PS  Y3, Y2, Y0
@@ -4299,19 +4821,19 @@ term238:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop236
+	JGE          loop252
 
-done237:
+done253:
 	CMPQ R9, $0x00000001
-	JL   done240
+	JL   done256
 
-loop239:
+loop255:
 	VXORPS Y0, Y0, Y0
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term241:
+term257:
 	VMOVUPS      (R10), Y1
 	VBROADCASTSS (SI), Y2
 	VSUBPS       Y1, Y2, Y1
@@ -4319,7 +4841,7 @@ term241:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term241
+	JNZ          term257
 	VBROADCASTSS scale+104(FP), Y1
 	VMOVUPS      (CX), Y2
 	VFMADD213PS  Y2, Y1, Y0
@@ -4329,15 +4851,15 @@ term241:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop239
+	JGE          loop255
 
-done240:
+done256:
 	VZEROUPPER
 	RET
 
-next232:
+next248:
 	CMPQ    cols+80(FP), $0x00000008
-	JG      next242
+	JG      next258
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000000, R9
 	LEAQ    masks<>+0(SB), R10
@@ -4345,9 +4867,9 @@ next232:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done244
+	JL      done260
 
-loop243:
+loop259:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -4356,7 +4878,7 @@ loop243:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term245:
+term261:
 	VMASKMOVPS   (R11), Y0, Y5
 	VBROADCASTSS (R10), Y6
 	VSUBPS       Y5, Y6, Y6
@@ -4373,7 +4895,7 @@ term245:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term245
+	JNZ          term261
 	VBROADCASTSS scale+104(FP), Y5
 	VMASKMOVPS   (CX), Y0, Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -4398,20 +4920,20 @@ term245:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop243
+	JGE          loop259
 
-done244:
+done260:
 	CMPQ R9, $0x00000002
-	JL   done247
+	JL   done263
 
-loop246:
+loop262:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term248:
+term264:
 	VMASKMOVPS   (R10), Y0, Y3
 	VBROADCASTSS (SI), Y4
 	VSUBPS       Y3, Y4, Y4
@@ -4422,7 +4944,7 @@ term248:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term248
+	JNZ          term264
 	VBROADCASTSS scale+104(FP), Y3
 	VMASKMOVPS   (CX), Y0, Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -4437,19 +4959,19 @@ term248:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop246
+	JGE          loop262
 
-done247:
+done263:
 	CMPQ R9, $0x00000001
-	JL   done250
+	JL   done266
 
-loop249:
+loop265:
 	VXORPS Y1, Y1, Y1
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term251:
+term267:
 	VMASKMOVPS   (R10), Y0, Y2
 	VBROADCASTSS (SI), Y3
 	VSUBPS       Y2, Y3, Y2
@@ -4457,7 +4979,7 @@ term251:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term251
+	JNZ          term267
 	VBROADCASTSS scale+104(FP), Y2
 	VMASKMOVPS   (CX), Y0, Y3
 	VFMADD213PS  Y3, Y2, Y1
@@ -4467,13 +4989,13 @@ term251:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop249
+	JGE          loop265
 
-done250:
+done266:
 	VZEROUPPER
 	RET
 
-next242:
+next258:
 	MOVQ    cols+80(FP), R9
 	SUBQ    $0x00000008, R9
 	LEAQ    masks<>+0(SB), R10
@@ -4481,9 +5003,9 @@ next242:
 	VMOVUPS 32(R10)(R9*4), Y0
 	MOVQ    rows+72(FP), R9
 	CMPQ    R9, $0x00000004
-	JL      done253
+	JL      done269
 
-loop252:
+loop268:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -4496,7 +5018,7 @@ loop252:
 	MOVQ   right+24(FP), R11
 	MOVQ   depth+88(FP), R12
 
-term254:
+term270:
 	VMOVUPS      (R11), Y9
 	VMASKMOVPS   32(R11), Y0, Y10
 	VBROADCASTSS (R10), Y11
@@ -4522,7 +5044,7 @@ term254:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          term254
+	JNZ          term270
 	VBROADCASTSS scale+104(FP), Y9
 	VMOVUPS      (CX), Y10
 	VFMADD213PS  Y10, Y9, Y1
@@ -4559,13 +5081,13 @@ term254:
 	LEAQ         (DX)(BX*4), DX
 	SUBQ         $0x00000004, R9
 	CMPQ         R9, $0x00000004
-	JGE          loop252
+	JGE          loop268
 
-done253:
+done269:
 	CMPQ R9, $0x00000002
-	JL   done256
+	JL   done272
 
-loop255:
+loop271:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
@@ -4574,7 +5096,7 @@ loop255:
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term257:
+term273:
 	VMOVUPS      (R10), Y5
 	VMASKMOVPS   32(R10), Y0, Y6
 	VBROADCASTSS (SI), Y7
@@ -4590,7 +5112,7 @@ term257:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term257
+	JNZ          term273
 	VBROADCASTSS scale+104(FP), Y5
 	VMOVUPS      (CX), Y6
 	VFMADD213PS  Y6, Y5, Y1
@@ -4611,20 +5133,20 @@ term257:
 	LEAQ         (DX)(BX*2), DX
 	SUBQ         $0x00000002, R9
 	CMPQ         R9, $0x00000002
-	JGE          loop255
+	JGE          loop271
 
-done256:
+done272:
 	CMPQ R9, $0x00000001
-	JL   done259
+	JL   done275
 
-loop258:
+loop274:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   DX, SI
 	MOVQ   right+24(FP), R10
 	MOVQ   depth+88(FP), R11
 
-term260:
+term276:
 	VMOVUPS      (R10), Y3
 	VMASKMOVPS   32(R10), Y0, Y4
 	VBROADCASTSS (SI), Y5
@@ -4635,7 +5157,7 @@ term260:
 	ADDQ         DI, SI
 	ADDQ         R8, R10
 	DECQ         R11
-	JNZ          term260
+	JNZ          term276
 	VBROADCASTSS scale+104(FP), Y3
 	VMOVUPS      (CX), Y4
 	VFMADD213PS  Y4, Y3, Y1
@@ -4648,9 +5170,9 @@ term260:
 	LEAQ         (DX)(BX*1), DX
 	SUBQ         $0x00000001, R9
 	CMPQ         R9, $0x00000001
-	JGE          loop258
+	JGE          loop274
 
-done259:
+done275:
 	VZEROUPPER
 	RET
 
@@ -4663,20 +5185,20 @@ TEXT ·apply32(SB), NOSPLIT, $0-84
 
 	// Axpy
 	CMPQ op+0(FP), $0x00000000
-	JNE  next261
+	JNE  next277
 	CMPQ DX, $0x00000001
-	JL   done263
+	JL   done279
 
-loop262:
+loop278:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000020
-	JL   done265
+	JL   done281
 
-loop264:
+loop280:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -4700,13 +5222,13 @@ loop264:
 	ADDQ         $0x00000080, R8
 	SUBQ         $0x00000020, R9
 	CMPQ         R9, $0x00000020
-	JGE          loop264
+	JGE          loop280
 
-done265:
+done281:
 	CMPQ R9, $0x00000008
-	JL   done267
+	JL   done283
 
-loop266:
+loop282:
 	VMOVUPS      (SI), Y0
 	VBROADCASTSS a+72(FP), Y1
 	VMOVUPS      (DI), Y2
@@ -4718,11 +5240,11 @@ loop266:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000008, R9
 	CMPQ         R9, $0x00000008
-	JGE          loop266
+	JGE          loop282
 
-done267:
+done283:
 	CMPQ         R9, $0x00000000
-	JE           next268
+	JE           next284
 	MOVQ         R9, R8
 	SUBQ         $0x00000000, R8
 	LEAQ         masks<>+0(SB), R9
@@ -4734,34 +5256,34 @@ done267:
 	VFMADD213PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (BX)
 
-next268:
+next284:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop262
+	JGE  loop278
 
-done263:
+done279:
 	VZEROUPPER
 	RET
 
-next261:
+next277:
 	// Scale
 	CMPQ op+0(FP), $0x00000001
-	JNE  next269
+	JNE  next285
 	CMPQ DX, $0x00000001
-	JL   done271
+	JL   done287
 
-loop270:
+loop286:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000020
-	JL   done273
+	JL   done289
 
-loop272:
+loop288:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -4781,13 +5303,13 @@ loop272:
 	ADDQ         $0x00000080, R8
 	SUBQ         $0x00000020, R9
 	CMPQ         R9, $0x00000020
-	JGE          loop272
+	JGE          loop288
 
-done273:
+done289:
 	CMPQ R9, $0x00000008
-	JL   done275
+	JL   done291
 
-loop274:
+loop290:
 	VMOVUPS      (SI), Y0
 	VBROADCASTSS a+72(FP), Y1
 	VMULPS       Y1, Y0, Y0
@@ -4798,11 +5320,11 @@ loop274:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000008, R9
 	CMPQ         R9, $0x00000008
-	JGE          loop274
+	JGE          loop290
 
-done275:
+done291:
 	CMPQ         R9, $0x00000000
-	JE           next276
+	JE           next292
 	MOVQ         R9, DI
 	SUBQ         $0x00000000, DI
 	LEAQ         masks<>+0(SB), R8
@@ -4813,34 +5335,34 @@ done275:
 	VMULPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (BX)
 
-next276:
+next292:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop270
+	JGE  loop286
 
-done271:
+done287:
 	VZEROUPPER
 	RET
 
-next269:
+next285:
 	// Mul
 	CMPQ op+0(FP), $0x00000002
-	JNE  next277
+	JNE  next293
 	CMPQ DX, $0x00000001
-	JL   done279
+	JL   done295
 
-loop278:
+loop294:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000020
-	JL   done281
+	JL   done297
 
-loop280:
+loop296:
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
 	VMOVUPS 64(SI), Y2
@@ -4863,13 +5385,13 @@ loop280:
 	ADDQ    $0x00000080, R8
 	SUBQ    $0x00000020, R9
 	CMPQ    R9, $0x00000020
-	JGE     loop280
+	JGE     loop296
 
-done281:
+done297:
 	CMPQ R9, $0x00000008
-	JL   done283
+	JL   done299
 
-loop282:
+loop298:
 	VMOVUPS (SI), Y0
 	VMOVUPS (DI), Y1
 	VMULPS  Y1, Y0, Y0
@@ -4880,11 +5402,11 @@ loop282:
 	ADDQ    $0x00000020, R8
 	SUBQ    $0x00000008, R9
 	CMPQ    R9, $0x00000008
-	JGE     loop282
+	JGE     loop298
 
-done283:
+done299:
 	CMPQ       R9, $0x00000000
-	JE         next284
+	JE         next300
 	MOVQ       R9, R8
 	SUBQ       $0x00000000, R8
 	LEAQ       masks<>+0(SB), R9
@@ -4895,34 +5417,34 @@ done283:
 	VMULPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (BX)
 
-next284:
+next300:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop278
+	JGE  loop294
 
-done279:
+done295:
 	VZEROUPPER
 	RET
 
-next277:
+next293:
 	// Sigmoid
 	CMPQ op+0(FP), $0x00000003
-	JNE  next285
+	JNE  next301
 	CMPQ DX, $0x00000001
-	JL   done287
+	JL   done303
 
-loop286:
+loop302:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000020
-	JL   done289
+	JL   done305
 
-loop288:
+loop304:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -5007,13 +5529,13 @@ loop288:
 	ADDQ         $0x00000080, R8
 	SUBQ         $0x00000020, R9
 	CMPQ         R9, $0x00000020
-	JGE          loop288
+	JGE          loop304
 
-done289:
+done305:
 	CMPQ R9, $0x00000008
-	JL   done291
+	JL   done307
 
-loop290:
+loop306:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      const32_0<>+0(SB), Y1
 	VMOVUPS      const32_1<>+0(SB), Y2
@@ -5041,11 +5563,11 @@ loop290:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000008, R9
 	CMPQ         R9, $0x00000008
-	JGE          loop290
+	JGE          loop306
 
-done291:
+done307:
 	CMPQ         R9, $0x00000000
-	JE           next292
+	JE           next308
 	MOVQ         R9, DI
 	SUBQ         $0x00000000, DI
 	LEAQ         masks<>+0(SB), R8
@@ -5073,34 +5595,34 @@ done291:
 	VDIVPS       Y2, Y4, Y1
 	VMASKMOVPS   Y1, Y0, (BX)
 
-next292:
+next308:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop286
+	JGE  loop302
 
-done287:
+done303:
 	VZEROUPPER
 	RET
 
-next285:
+next301:
 	// Tanh
 	CMPQ op+0(FP), $0x00000004
-	JNE  next293
+	JNE  next309
 	CMPQ DX, $0x00000001
-	JL   done295
+	JL   done311
 
-loop294:
+loop310:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000020
-	JL   done297
+	JL   done313
 
-loop296:
+loop312:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -5207,13 +5729,13 @@ loop296:
 	ADDQ         $0x00000080, R8
 	SUBQ         $0x00000020, R9
 	CMPQ         R9, $0x00000020
-	JGE          loop296
+	JGE          loop312
 
-done297:
+done313:
 	CMPQ R9, $0x00000008
-	JL   done299
+	JL   done315
 
-loop298:
+loop314:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      const32_9<>+0(SB), Y1
 	VMOVUPS      const32_10<>+0(SB), Y2
@@ -5251,11 +5773,11 @@ loop298:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000008, R9
 	CMPQ         R9, $0x00000008
-	JGE          loop298
+	JGE          loop314
 
-done299:
+done315:
 	CMPQ         R9, $0x00000000
-	JE           next300
+	JE           next316
 	MOVQ         R9, DI
 	SUBQ         $0x00000000, DI
 	LEAQ         masks<>+0(SB), R8
@@ -5293,39 +5815,207 @@ done299:
 	VDIVPS       Y3, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (BX)
 
-next300:
+next316:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop294
+	JGE  loop310
 
-done295:
+done311:
 	VZEROUPPER
 	RET
 
-next293:
-	// AddMatern
+next309:
+	// Log1p
 	CMPQ op+0(FP), $0x00000005
-	JNE  next301
+	JNE  next317
 	CMPQ DX, $0x00000001
-	JL   done303
+	JL   done319
 
-loop302:
+loop318:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000018
-	JL   done305
+	JL   done321
 
-loop304:
+loop320:
+	VMOVUPS     (SI), Y0
+	VMOVUPS     32(SI), Y1
+	VMOVUPS     64(SI), Y2
+	VADDPS      const32_8<>+0(SB), Y0, Y3
+	VMULPS      const32_19<>+0(SB), Y3, Y3
+	VANDPS      const32_20<>+0(SB), Y3, Y3
+	VMOVUPS     const32_8<>+0(SB), Y4
+	VSUBPS      Y3, Y4, Y4
+	VADDPS      Y0, Y4, Y4
+	VADDPS      const32_8<>+0(SB), Y0, Y0
+	VADDPS      Y3, Y0, Y0
+	VDIVPS      Y0, Y4, Y0
+	VMULPS      Y0, Y0, Y4
+	VADDPS      const32_8<>+0(SB), Y1, Y5
+	VMULPS      const32_19<>+0(SB), Y5, Y5
+	VANDPS      const32_20<>+0(SB), Y5, Y5
+	VMOVUPS     const32_8<>+0(SB), Y6
+	VSUBPS      Y5, Y6, Y6
+	VADDPS      Y1, Y6, Y6
+	VADDPS      const32_8<>+0(SB), Y1, Y1
+	VADDPS      Y5, Y1, Y1
+	VDIVPS      Y1, Y6, Y1
+	VMULPS      Y1, Y1, Y6
+	VADDPS      const32_8<>+0(SB), Y2, Y7
+	VMULPS      const32_19<>+0(SB), Y7, Y7
+	VANDPS      const32_20<>+0(SB), Y7, Y7
+	VMOVUPS     const32_8<>+0(SB), Y8
+	VSUBPS      Y7, Y8, Y8
+	VADDPS      Y2, Y8, Y8
+	VADDPS      const32_8<>+0(SB), Y2, Y2
+	VADDPS      Y7, Y2, Y2
+	VDIVPS      Y2, Y8, Y2
+	VMULPS      Y2, Y2, Y8
+	VPSRLD      $0x17, Y3, Y3
+	VORPS       const32_21<>+0(SB), Y3, Y3
+	VSUBPS      const32_22<>+0(SB), Y3, Y3
+	VPSRLD      $0x17, Y5, Y5
+	VORPS       const32_21<>+0(SB), Y5, Y5
+	VSUBPS      const32_22<>+0(SB), Y5, Y5
+	VPSRLD      $0x17, Y7, Y7
+	VORPS       const32_21<>+0(SB), Y7, Y7
+	VSUBPS      const32_22<>+0(SB), Y7, Y7
+	VMOVUPS     const32_23<>+0(SB), Y9
+	VMOVUPS     const32_23<>+0(SB), Y10
+	VMOVUPS     const32_23<>+0(SB), Y11
+	VFMADD213PS const32_24<>+0(SB), Y4, Y9
+	VFMADD213PS const32_24<>+0(SB), Y6, Y10
+	VFMADD213PS const32_24<>+0(SB), Y8, Y11
+	VFMADD213PS const32_25<>+0(SB), Y4, Y9
+	VFMADD213PS const32_25<>+0(SB), Y6, Y10
+	VFMADD213PS const32_25<>+0(SB), Y8, Y11
+	VFMADD213PS const32_26<>+0(SB), Y4, Y9
+	VFMADD213PS const32_26<>+0(SB), Y6, Y10
+	VFMADD213PS const32_26<>+0(SB), Y8, Y11
+	VFMADD213PS const32_18<>+0(SB), Y4, Y9
+	VFMADD213PS const32_18<>+0(SB), Y6, Y10
+	VFMADD213PS const32_18<>+0(SB), Y8, Y11
+	VMULPS      Y9, Y0, Y0
+	VMULPS      Y10, Y1, Y1
+	VMULPS      Y11, Y2, Y2
+	VFMADD231PS const32_27<>+0(SB), Y3, Y0
+	VFMADD231PS const32_27<>+0(SB), Y5, Y1
+	VFMADD231PS const32_27<>+0(SB), Y7, Y2
+	VMOVUPS     Y0, (BX)
+	VMOVUPS     Y1, 32(BX)
+	VMOVUPS     Y2, 64(BX)
+	ADDQ        $0x00000060, BX
+	ADDQ        $0x00000060, SI
+	ADDQ        $0x00000060, DI
+	ADDQ        $0x00000060, R8
+	SUBQ        $0x00000018, R9
+	CMPQ        R9, $0x00000018
+	JGE         loop320
+
+done321:
+	CMPQ R9, $0x00000008
+	JL   done323
+
+loop322:
+	VMOVUPS     (SI), Y0
+	VADDPS      const32_8<>+0(SB), Y0, Y1
+	VMULPS      const32_19<>+0(SB), Y1, Y1
+	VANDPS      const32_20<>+0(SB), Y1, Y1
+	VMOVUPS     const32_8<>+0(SB), Y2
+	VSUBPS      Y1, Y2, Y2
+	VADDPS      Y0, Y2, Y2
+	VADDPS      const32_8<>+0(SB), Y0, Y0
+	VADDPS      Y1, Y0, Y0
+	VDIVPS      Y0, Y2, Y0
+	VMULPS      Y0, Y0, Y2
+	VPSRLD      $0x17, Y1, Y1
+	VORPS       const32_21<>+0(SB), Y1, Y1
+	VSUBPS      const32_22<>+0(SB), Y1, Y1
+	VMOVUPS     const32_23<>+0(SB), Y3
+	VFMADD213PS const32_24<>+0(SB), Y2, Y3
+	VFMADD213PS const32_25<>+0(SB), Y2, Y3
+	VFMADD213PS const32_26<>+0(SB), Y2, Y3
+	VFMADD213PS const32_18<>+0(SB), Y2, Y3
+	VMULPS      Y3, Y0, Y0
+	VFMADD231PS const32_27<>+0(SB), Y1, Y0
+	VMOVUPS     Y0, (BX)
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	ADDQ        $0x00000020, R8
+	SUBQ        $0x00000008, R9
+	CMPQ        R9, $0x00000008
+	JGE         loop322
+
+done323:
+	CMPQ        R9, $0x00000000
+	JE          next324
+	MOVQ        R9, DI
+	SUBQ        $0x00000000, DI
+	LEAQ        masks<>+0(SB), R8
+	NEGQ        DI
+	VMOVUPS     32(R8)(DI*4), Y0
+	VMASKMOVPS  (SI), Y0, Y1
+	VADDPS      const32_8<>+0(SB), Y1, Y2
+	VMULPS      const32_19<>+0(SB), Y2, Y2
+	VANDPS      const32_20<>+0(SB), Y2, Y2
+	VMOVUPS     const32_8<>+0(SB), Y3
+	VSUBPS      Y2, Y3, Y3
+	VADDPS      Y1, Y3, Y3
+	VADDPS      const32_8<>+0(SB), Y1, Y1
+	VADDPS      Y2, Y1, Y1
+	VDIVPS      Y1, Y3, Y1
+	VMULPS      Y1, Y1, Y3
+	VPSRLD      $0x17, Y2, Y2
+	VORPS       const32_21<>+0(SB), Y2, Y2
+	VSUBPS      const32_22<>+0(SB), Y2, Y2
+	VMOVUPS     const32_23<>+0(SB), Y4
+	VFMADD213PS const32_24<>+0(SB), Y3, Y4
+	VFMADD213PS const32_25<>+0(SB), Y3, Y4
+	VFMADD213PS const32_26<>+0(SB), Y3, Y4
+	VFMADD213PS const32_18<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y1, Y1
+	VFMADD231PS const32_27<>+0(SB), Y2, Y1
+	VMASKMOVPS  Y1, Y0, (BX)
+
+next324:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop318
+
+done319:
+	VZEROUPPER
+	RET
+
+next317:
+	// AddMatern
+	CMPQ op+0(FP), $0x00000006
+	JNE  next325
+	CMPQ DX, $0x00000001
+	JL   done327
+
+loop326:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000018
+	JL   done329
+
+loop328:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
-	VMOVUPS      const32_19<>+0(SB), Y3
-	VMOVUPS      const32_20<>+0(SB), Y4
+	VMOVUPS      const32_28<>+0(SB), Y3
+	VMOVUPS      const32_29<>+0(SB), Y4
 	VMAXPS       Y0, Y3, Y0
 	VMINPS       Y0, Y4, Y0
 	VMAXPS       Y1, Y3, Y1
@@ -5350,17 +6040,13 @@ loop304:
 	VSQRTPS      Y2, Y2
 	VBROADCASTSS b+76(FP), Y6
 	VFMADD231PS  Y6, Y2, Y5
-	VXORPS       const32_21<>+0(SB), Y0, Y0
-	VXORPS       const32_21<>+0(SB), Y1, Y1
-	VXORPS       const32_21<>+0(SB), Y2, Y2
-	VMOVUPS      const32_22<>+0(SB), Y6
-	VMOVUPS      const32_23<>+0(SB), Y7
-	VMAXPS       Y0, Y6, Y0
-	VMINPS       Y0, Y7, Y0
-	VMAXPS       Y1, Y6, Y1
-	VMINPS       Y1, Y7, Y1
-	VMAXPS       Y2, Y6, Y2
-	VMINPS       Y2, Y7, Y2
+	VMOVUPS      const32_1<>+0(SB), Y6
+	VMINPS       Y0, Y6, Y0
+	VXORPS       const32_30<>+0(SB), Y0, Y0
+	VMINPS       Y1, Y6, Y1
+	VXORPS       const32_30<>+0(SB), Y1, Y1
+	VMINPS       Y2, Y6, Y2
+	VXORPS       const32_30<>+0(SB), Y2, Y2
 	VMOVUPS      const32_2<>+0(SB), Y6
 	VFMADD231PS  const32_11<>+0(SB), Y0, Y6
 	VMOVUPS      const32_2<>+0(SB), Y7
@@ -5427,16 +6113,16 @@ loop304:
 	ADDQ         $0x00000060, R8
 	SUBQ         $0x00000018, R9
 	CMPQ         R9, $0x00000018
-	JGE          loop304
+	JGE          loop328
 
-done305:
+done329:
 	CMPQ R9, $0x00000008
-	JL   done307
+	JL   done331
 
-loop306:
+loop330:
 	VMOVUPS      (SI), Y0
-	VMOVUPS      const32_19<>+0(SB), Y1
-	VMOVUPS      const32_20<>+0(SB), Y2
+	VMOVUPS      const32_28<>+0(SB), Y1
+	VMOVUPS      const32_29<>+0(SB), Y2
 	VMAXPS       Y0, Y1, Y0
 	VMINPS       Y0, Y2, Y0
 	VBROADCASTSS a+72(FP), Y1
@@ -5445,11 +6131,9 @@ loop306:
 	VSQRTPS      Y0, Y0
 	VBROADCASTSS b+76(FP), Y2
 	VFMADD231PS  Y2, Y0, Y1
-	VXORPS       const32_21<>+0(SB), Y0, Y0
-	VMOVUPS      const32_22<>+0(SB), Y2
-	VMOVUPS      const32_23<>+0(SB), Y3
-	VMAXPS       Y0, Y2, Y0
-	VMINPS       Y0, Y3, Y0
+	VMOVUPS      const32_1<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VXORPS       const32_30<>+0(SB), Y0, Y0
 	VMOVUPS      const32_2<>+0(SB), Y2
 	VFMADD231PS  const32_11<>+0(SB), Y0, Y2
 	VSUBPS       const32_2<>+0(SB), Y2, Y3
@@ -5480,19 +6164,19 @@ loop306:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000008, R9
 	CMPQ         R9, $0x00000008
-	JGE          loop306
+	JGE          loop330
 
-done307:
+done331:
 	CMPQ         R9, $0x00000000
-	JE           next308
+	JE           next332
 	MOVQ         R9, R8
 	SUBQ         $0x00000000, R8
 	LEAQ         masks<>+0(SB), R9
 	NEGQ         R8
 	VMOVUPS      32(R9)(R8*4), Y0
 	VMASKMOVPS   (SI), Y0, Y1
-	VMOVUPS      const32_19<>+0(SB), Y2
-	VMOVUPS      const32_20<>+0(SB), Y3
+	VMOVUPS      const32_28<>+0(SB), Y2
+	VMOVUPS      const32_29<>+0(SB), Y3
 	VMAXPS       Y1, Y2, Y1
 	VMINPS       Y1, Y3, Y1
 	VBROADCASTSS a+72(FP), Y2
@@ -5501,11 +6185,9 @@ done307:
 	VSQRTPS      Y1, Y1
 	VBROADCASTSS b+76(FP), Y3
 	VFMADD231PS  Y3, Y1, Y2
-	VXORPS       const32_21<>+0(SB), Y1, Y1
-	VMOVUPS      const32_22<>+0(SB), Y3
-	VMOVUPS      const32_23<>+0(SB), Y4
-	VMAXPS       Y1, Y3, Y1
-	VMINPS       Y1, Y4, Y1
+	VMOVUPS      const32_1<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VXORPS       const32_30<>+0(SB), Y1, Y1
 	VMOVUPS      const32_2<>+0(SB), Y3
 	VFMADD231PS  const32_11<>+0(SB), Y1, Y3
 	VSUBPS       const32_2<>+0(SB), Y3, Y4
@@ -5531,34 +6213,259 @@ done307:
 	VFMADD213PS  Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (BX)
 
-next308:
+next332:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop302
+	JGE  loop326
 
-done303:
+done327:
 	VZEROUPPER
 	RET
 
-next301:
-	// Standardise
-	CMPQ op+0(FP), $0x00000006
-	JNE  next309
+next325:
+	// Matern
+	CMPQ op+0(FP), $0x00000007
+	JNE  next333
 	CMPQ DX, $0x00000001
-	JL   done311
+	JL   done335
 
-loop310:
+loop334:
 	MOVQ AX, BX
 	MOVQ CX, SI
 	MOVQ y+24(FP), DI
 	MOVQ z+32(FP), R8
 	MOVQ n+64(FP), R9
 	CMPQ R9, $0x00000018
-	JL   done313
+	JL   done337
 
-loop312:
+loop336:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y1
+	VMOVUPS      64(SI), Y2
+	VMOVUPS      const32_28<>+0(SB), Y3
+	VMOVUPS      const32_29<>+0(SB), Y4
+	VMAXPS       Y0, Y3, Y0
+	VMINPS       Y0, Y4, Y0
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y4, Y1
+	VMAXPS       Y2, Y3, Y2
+	VMINPS       Y2, Y4, Y2
+	VBROADCASTSS a+72(FP), Y3
+	VBROADCASTSS c+80(FP), Y4
+	VFMADD231PS  Y4, Y0, Y3
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS b+76(FP), Y4
+	VFMADD231PS  Y4, Y0, Y3
+	VBROADCASTSS a+72(FP), Y4
+	VBROADCASTSS c+80(FP), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS b+76(FP), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS a+72(FP), Y5
+	VBROADCASTSS c+80(FP), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VSQRTPS      Y2, Y2
+	VBROADCASTSS b+76(FP), Y6
+	VFMADD231PS  Y6, Y2, Y5
+	VMOVUPS      const32_1<>+0(SB), Y6
+	VMINPS       Y0, Y6, Y0
+	VXORPS       const32_30<>+0(SB), Y0, Y0
+	VMINPS       Y1, Y6, Y1
+	VXORPS       const32_30<>+0(SB), Y1, Y1
+	VMINPS       Y2, Y6, Y2
+	VXORPS       const32_30<>+0(SB), Y2, Y2
+	VMOVUPS      const32_2<>+0(SB), Y6
+	VFMADD231PS  const32_11<>+0(SB), Y0, Y6
+	VMOVUPS      const32_2<>+0(SB), Y7
+	VFMADD231PS  const32_11<>+0(SB), Y1, Y7
+	VMOVUPS      const32_2<>+0(SB), Y8
+	VFMADD231PS  const32_11<>+0(SB), Y2, Y8
+	VSUBPS       const32_2<>+0(SB), Y6, Y9
+	VSUBPS       const32_2<>+0(SB), Y7, Y10
+	VSUBPS       const32_2<>+0(SB), Y8, Y11
+	VFNMADD231PS const32_12<>+0(SB), Y9, Y0
+	VFNMADD231PS const32_12<>+0(SB), Y10, Y1
+	VFNMADD231PS const32_12<>+0(SB), Y11, Y2
+	VFNMADD231PS const32_13<>+0(SB), Y9, Y0
+	VFNMADD231PS const32_13<>+0(SB), Y10, Y1
+	VFNMADD231PS const32_13<>+0(SB), Y11, Y2
+	VPSLLD       $0x17, Y6, Y6
+	VPSLLD       $0x17, Y7, Y7
+	VPSLLD       $0x17, Y8, Y8
+	VMOVUPS      const32_14<>+0(SB), Y9
+	VMOVUPS      const32_14<>+0(SB), Y10
+	VMOVUPS      const32_14<>+0(SB), Y11
+	VMOVUPS      const32_15<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y9
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VMOVUPS      const32_5<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y9
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VMOVUPS      const32_16<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y9
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VMOVUPS      const32_17<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y9
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VMOVUPS      const32_6<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y9
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VMOVUPS      const32_8<>+0(SB), Y12
+	VFMADD213PS  Y12, Y0, Y9
+	VFMADD213PS  Y12, Y1, Y10
+	VFMADD213PS  Y12, Y2, Y11
+	VFMADD213PS  const32_8<>+0(SB), Y9, Y0
+	VMULPS       Y6, Y0, Y0
+	VFMADD213PS  const32_8<>+0(SB), Y10, Y1
+	VMULPS       Y7, Y1, Y1
+	VFMADD213PS  const32_8<>+0(SB), Y11, Y2
+	VMULPS       Y8, Y2, Y2
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y5, Y2, Y2
+	VMOVUPS      Y0, (BX)
+	VMOVUPS      Y1, 32(BX)
+	VMOVUPS      Y2, 64(BX)
+	ADDQ         $0x00000060, BX
+	ADDQ         $0x00000060, SI
+	ADDQ         $0x00000060, DI
+	ADDQ         $0x00000060, R8
+	SUBQ         $0x00000018, R9
+	CMPQ         R9, $0x00000018
+	JGE          loop336
+
+done337:
+	CMPQ R9, $0x00000008
+	JL   done339
+
+loop338:
+	VMOVUPS      (SI), Y0
+	VMOVUPS      const32_28<>+0(SB), Y1
+	VMOVUPS      const32_29<>+0(SB), Y2
+	VMAXPS       Y0, Y1, Y0
+	VMINPS       Y0, Y2, Y0
+	VBROADCASTSS a+72(FP), Y1
+	VBROADCASTSS c+80(FP), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VSQRTPS      Y0, Y0
+	VBROADCASTSS b+76(FP), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VMOVUPS      const32_1<>+0(SB), Y2
+	VMINPS       Y0, Y2, Y0
+	VXORPS       const32_30<>+0(SB), Y0, Y0
+	VMOVUPS      const32_2<>+0(SB), Y2
+	VFMADD231PS  const32_11<>+0(SB), Y0, Y2
+	VSUBPS       const32_2<>+0(SB), Y2, Y3
+	VFNMADD231PS const32_12<>+0(SB), Y3, Y0
+	VFNMADD231PS const32_13<>+0(SB), Y3, Y0
+	VPSLLD       $0x17, Y2, Y2
+	VMOVUPS      const32_14<>+0(SB), Y3
+	VMOVUPS      const32_15<>+0(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VMOVUPS      const32_5<>+0(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VMOVUPS      const32_16<>+0(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VMOVUPS      const32_17<>+0(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VMOVUPS      const32_6<>+0(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VMOVUPS      const32_8<>+0(SB), Y4
+	VFMADD213PS  Y4, Y0, Y3
+	VFMADD213PS  const32_8<>+0(SB), Y3, Y0
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (BX)
+	ADDQ         $0x00000020, BX
+	ADDQ         $0x00000020, SI
+	ADDQ         $0x00000020, DI
+	ADDQ         $0x00000020, R8
+	SUBQ         $0x00000008, R9
+	CMPQ         R9, $0x00000008
+	JGE          loop338
+
+done339:
+	CMPQ         R9, $0x00000000
+	JE           next340
+	MOVQ         R9, DI
+	SUBQ         $0x00000000, DI
+	LEAQ         masks<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPS      32(R8)(DI*4), Y0
+	VMASKMOVPS   (SI), Y0, Y1
+	VMOVUPS      const32_28<>+0(SB), Y2
+	VMOVUPS      const32_29<>+0(SB), Y3
+	VMAXPS       Y1, Y2, Y1
+	VMINPS       Y1, Y3, Y1
+	VBROADCASTSS a+72(FP), Y2
+	VBROADCASTSS c+80(FP), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS b+76(FP), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMOVUPS      const32_1<>+0(SB), Y3
+	VMINPS       Y1, Y3, Y1
+	VXORPS       const32_30<>+0(SB), Y1, Y1
+	VMOVUPS      const32_2<>+0(SB), Y3
+	VFMADD231PS  const32_11<>+0(SB), Y1, Y3
+	VSUBPS       const32_2<>+0(SB), Y3, Y4
+	VFNMADD231PS const32_12<>+0(SB), Y4, Y1
+	VFNMADD231PS const32_13<>+0(SB), Y4, Y1
+	VPSLLD       $0x17, Y3, Y3
+	VMOVUPS      const32_14<>+0(SB), Y4
+	VMOVUPS      const32_15<>+0(SB), Y5
+	VFMADD213PS  Y5, Y1, Y4
+	VMOVUPS      const32_5<>+0(SB), Y5
+	VFMADD213PS  Y5, Y1, Y4
+	VMOVUPS      const32_16<>+0(SB), Y5
+	VFMADD213PS  Y5, Y1, Y4
+	VMOVUPS      const32_17<>+0(SB), Y5
+	VFMADD213PS  Y5, Y1, Y4
+	VMOVUPS      const32_6<>+0(SB), Y5
+	VFMADD213PS  Y5, Y1, Y4
+	VMOVUPS      const32_8<>+0(SB), Y5
+	VFMADD213PS  Y5, Y1, Y4
+	VFMADD213PS  const32_8<>+0(SB), Y4, Y1
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (BX)
+
+next340:
+	ADDQ dstRow+40(FP), AX
+	ADDQ xRow+48(FP), CX
+	SUBQ $0x00000001, DX
+	CMPQ DX, $0x00000001
+	JGE  loop334
+
+done335:
+	VZEROUPPER
+	RET
+
+next333:
+	// Standardise
+	CMPQ op+0(FP), $0x00000008
+	JNE  next341
+	CMPQ DX, $0x00000001
+	JL   done343
+
+loop342:
+	MOVQ AX, BX
+	MOVQ CX, SI
+	MOVQ y+24(FP), DI
+	MOVQ z+32(FP), R8
+	MOVQ n+64(FP), R9
+	CMPQ R9, $0x00000018
+	JL   done345
+
+loop344:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      32(SI), Y1
 	VMOVUPS      64(SI), Y2
@@ -5591,13 +6498,13 @@ loop312:
 	ADDQ         $0x00000060, R8
 	SUBQ         $0x00000018, R9
 	CMPQ         R9, $0x00000018
-	JGE          loop312
+	JGE          loop344
 
-done313:
+done345:
 	CMPQ R9, $0x00000008
-	JL   done315
+	JL   done347
 
-loop314:
+loop346:
 	VMOVUPS      (SI), Y0
 	VMOVUPS      (DI), Y1
 	VSUBPS       Y1, Y0, Y0
@@ -5614,11 +6521,11 @@ loop314:
 	ADDQ         $0x00000020, R8
 	SUBQ         $0x00000008, R9
 	CMPQ         R9, $0x00000008
-	JGE          loop314
+	JGE          loop346
 
-done315:
+done347:
 	CMPQ         R9, $0x00000000
-	JE           next316
+	JE           next348
 	SUBQ         $0x00000000, R9
 	LEAQ         masks<>+0(SB), R10
 	NEGQ         R9
@@ -5634,18 +6541,18 @@ done315:
 	VMINPS       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (BX)
 
-next316:
+next348:
 	ADDQ dstRow+40(FP), AX
 	ADDQ xRow+48(FP), CX
 	SUBQ $0x00000001, DX
 	CMPQ DX, $0x00000001
-	JGE  loop310
+	JGE  loop342
 
-done311:
+done343:
 	VZEROUPPER
 	RET
 
-next309:
+next341:
 	VZEROUPPER
 	RET
 
@@ -5763,35 +6670,77 @@ DATA const32_18<>+16(SB)/8, $0x4000000040000000
 DATA const32_18<>+24(SB)/8, $0x4000000040000000
 GLOBL const32_18<>(SB), RODATA|NOPTR, $32
 
-DATA const32_19<>+0(SB)/8, $0x0000000000000000
-DATA const32_19<>+8(SB)/8, $0x0000000000000000
-DATA const32_19<>+16(SB)/8, $0x0000000000000000
-DATA const32_19<>+24(SB)/8, $0x0000000000000000
+DATA const32_19<>+0(SB)/8, $0x3fb504f33fb504f3
+DATA const32_19<>+8(SB)/8, $0x3fb504f33fb504f3
+DATA const32_19<>+16(SB)/8, $0x3fb504f33fb504f3
+DATA const32_19<>+24(SB)/8, $0x3fb504f33fb504f3
 GLOBL const32_19<>(SB), RODATA|NOPTR, $32
 
-DATA const32_20<>+0(SB)/8, $0x4974240049742400
-DATA const32_20<>+8(SB)/8, $0x4974240049742400
-DATA const32_20<>+16(SB)/8, $0x4974240049742400
-DATA const32_20<>+24(SB)/8, $0x4974240049742400
+DATA const32_20<>+0(SB)/8, $0x7f8000007f800000
+DATA const32_20<>+8(SB)/8, $0x7f8000007f800000
+DATA const32_20<>+16(SB)/8, $0x7f8000007f800000
+DATA const32_20<>+24(SB)/8, $0x7f8000007f800000
 GLOBL const32_20<>(SB), RODATA|NOPTR, $32
 
-DATA const32_21<>+0(SB)/8, $0x8000000080000000
-DATA const32_21<>+8(SB)/8, $0x8000000080000000
-DATA const32_21<>+16(SB)/8, $0x8000000080000000
-DATA const32_21<>+24(SB)/8, $0x8000000080000000
+DATA const32_21<>+0(SB)/8, $0x4b0000004b000000
+DATA const32_21<>+8(SB)/8, $0x4b0000004b000000
+DATA const32_21<>+16(SB)/8, $0x4b0000004b000000
+DATA const32_21<>+24(SB)/8, $0x4b0000004b000000
 GLOBL const32_21<>(SB), RODATA|NOPTR, $32
 
-DATA const32_22<>+0(SB)/8, $0xc2b00f34c2b00f34
-DATA const32_22<>+8(SB)/8, $0xc2b00f34c2b00f34
-DATA const32_22<>+16(SB)/8, $0xc2b00f34c2b00f34
-DATA const32_22<>+24(SB)/8, $0xc2b00f34c2b00f34
+DATA const32_22<>+0(SB)/8, $0x4b00007f4b00007f
+DATA const32_22<>+8(SB)/8, $0x4b00007f4b00007f
+DATA const32_22<>+16(SB)/8, $0x4b00007f4b00007f
+DATA const32_22<>+24(SB)/8, $0x4b00007f4b00007f
 GLOBL const32_22<>(SB), RODATA|NOPTR, $32
 
-DATA const32_23<>+0(SB)/8, $0x42b1721842b17218
-DATA const32_23<>+8(SB)/8, $0x42b1721842b17218
-DATA const32_23<>+16(SB)/8, $0x42b1721842b17218
-DATA const32_23<>+24(SB)/8, $0x42b1721842b17218
+DATA const32_23<>+0(SB)/8, $0x3e638e393e638e39
+DATA const32_23<>+8(SB)/8, $0x3e638e393e638e39
+DATA const32_23<>+16(SB)/8, $0x3e638e393e638e39
+DATA const32_23<>+24(SB)/8, $0x3e638e393e638e39
 GLOBL const32_23<>(SB), RODATA|NOPTR, $32
+
+DATA const32_24<>+0(SB)/8, $0x3e9249253e924925
+DATA const32_24<>+8(SB)/8, $0x3e9249253e924925
+DATA const32_24<>+16(SB)/8, $0x3e9249253e924925
+DATA const32_24<>+24(SB)/8, $0x3e9249253e924925
+GLOBL const32_24<>(SB), RODATA|NOPTR, $32
+
+DATA const32_25<>+0(SB)/8, $0x3ecccccd3ecccccd
+DATA const32_25<>+8(SB)/8, $0x3ecccccd3ecccccd
+DATA const32_25<>+16(SB)/8, $0x3ecccccd3ecccccd
+DATA const32_25<>+24(SB)/8, $0x3ecccccd3ecccccd
+GLOBL const32_25<>(SB), RODATA|NOPTR, $32
+
+DATA const32_26<>+0(SB)/8, $0x3f2aaaab3f2aaaab
+DATA const32_26<>+8(SB)/8, $0x3f2aaaab3f2aaaab
+DATA const32_26<>+16(SB)/8, $0x3f2aaaab3f2aaaab
+DATA const32_26<>+24(SB)/8, $0x3f2aaaab3f2aaaab
+GLOBL const32_26<>(SB), RODATA|NOPTR, $32
+
+DATA const32_27<>+0(SB)/8, $0x3f3172183f317218
+DATA const32_27<>+8(SB)/8, $0x3f3172183f317218
+DATA const32_27<>+16(SB)/8, $0x3f3172183f317218
+DATA const32_27<>+24(SB)/8, $0x3f3172183f317218
+GLOBL const32_27<>(SB), RODATA|NOPTR, $32
+
+DATA const32_28<>+0(SB)/8, $0x0000000000000000
+DATA const32_28<>+8(SB)/8, $0x0000000000000000
+DATA const32_28<>+16(SB)/8, $0x0000000000000000
+DATA const32_28<>+24(SB)/8, $0x0000000000000000
+GLOBL const32_28<>(SB), RODATA|NOPTR, $32
+
+DATA const32_29<>+0(SB)/8, $0x4974240049742400
+DATA const32_29<>+8(SB)/8, $0x4974240049742400
+DATA const32_29<>+16(SB)/8, $0x4974240049742400
+DATA const32_29<>+24(SB)/8, $0x4974240049742400
+GLOBL const32_29<>(SB), RODATA|NOPTR, $32
+
+DATA const32_30<>+0(SB)/8, $0x8000000080000000
+DATA const32_30<>+8(SB)/8, $0x8000000080000000
+DATA const32_30<>+16(SB)/8, $0x8000000080000000
+DATA const32_30<>+24(SB)/8, $0x8000000080000000
+GLOBL const32_30<>(SB), RODATA|NOPTR, $32
 
 // func eliminate32(first *float32, step int, n int, factors *float32)
 // Requires: AVX, FMA3
@@ -5814,9 +6763,9 @@ TEXT ·eliminate32(SB), NOSPLIT, $0-32
 	VBROADCASTSS 60(SI), Y9
 	MOVQ         n+16(FP), SI
 	CMPQ         SI, $0x00000008
-	JL           done318
+	JL           done350
 
-loop317:
+loop349:
 	VMOVUPS      (AX), Y10
 	VMULPS       Y0, Y10, Y10
 	VMOVUPS      Y10, (AX)
@@ -5841,11 +6790,11 @@ loop317:
 	ADDQ         $0x00000020, CX
 	SUBQ         $0x00000008, SI
 	CMPQ         SI, $0x00000008
-	JGE          loop317
+	JGE          loop349
 
-done318:
+done350:
 	CMPQ         SI, $0x00000000
-	JE           next319
+	JE           next351
 	SUBQ         $0x00000000, SI
 	LEAQ         masks<>+0(SB), DI
 	NEGQ         SI
@@ -5869,7 +6818,7 @@ done318:
 	VMULPS       Y9, Y2, Y2
 	VMASKMOVPS   Y2, Y10, (CX)
 
-next319:
+next351:
 	VZEROUPPER
 	RET
 
@@ -5881,11 +6830,11 @@ TEXT ·reduce32(SB), NOSPLIT, $0-64
 	MOVQ y+24(FP), DX
 	MOVQ rows+48(FP), BX
 	CMPQ op+0(FP), $0x00000000
-	JNE  next320
+	JNE  next352
 	CMPQ BX, $0x00000001
-	JL   done322
+	JL   done354
 
-loop321:
+loop353:
 	MOVQ   CX, SI
 	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
@@ -5894,9 +6843,9 @@ loop321:
 	VXORPS Y3, Y3, Y3
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000020
-	JL     done324
+	JL     done356
 
-loop323:
+loop355:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5913,13 +6862,13 @@ loop323:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop323
+	JGE         loop355
 
-done324:
+done356:
 	CMPQ R8, $0x00000008
-	JL   done326
+	JL   done358
 
-loop325:
+loop357:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VFMADD231PS Y4, Y5, Y0
@@ -5927,11 +6876,11 @@ loop325:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000008, R8
 	CMPQ        R8, $0x00000008
-	JGE         loop325
+	JGE         loop357
 
-done326:
+done358:
 	CMPQ        R8, $0x00000000
-	JE          next327
+	JE          next359
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -5940,7 +6889,7 @@ done326:
 	VMASKMOVPS  (DI), Y4, Y4
 	VFMADD231PS Y5, Y4, Y0
 
-next327:
+next359:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -5955,17 +6904,17 @@ next327:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop321
+	JGE          loop353
 
-done322:
+done354:
 	VZEROUPPER
 	RET
 
-next320:
+next352:
 	CMPQ BX, $0x00000001
-	JL   done329
+	JL   done361
 
-loop328:
+loop360:
 	MOVQ   CX, SI
 	MOVQ   DX, DI
 	VXORPS Y0, Y0, Y0
@@ -5974,9 +6923,9 @@ loop328:
 	VXORPS Y3, Y3, Y3
 	MOVQ   n+56(FP), R8
 	CMPQ   R8, $0x00000020
-	JL     done331
+	JL     done363
 
-loop330:
+loop362:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VSUBPS      Y5, Y4, Y4
@@ -5997,13 +6946,13 @@ loop330:
 	ADDQ        $0x00000080, DI
 	SUBQ        $0x00000020, R8
 	CMPQ        R8, $0x00000020
-	JGE         loop330
+	JGE         loop362
 
-done331:
+done363:
 	CMPQ R8, $0x00000008
-	JL   done333
+	JL   done365
 
-loop332:
+loop364:
 	VMOVUPS     (SI), Y4
 	VMOVUPS     (DI), Y5
 	VSUBPS      Y5, Y4, Y4
@@ -6012,11 +6961,11 @@ loop332:
 	ADDQ        $0x00000020, DI
 	SUBQ        $0x00000008, R8
 	CMPQ        R8, $0x00000008
-	JGE         loop332
+	JGE         loop364
 
-done333:
+done365:
 	CMPQ        R8, $0x00000000
-	JE          next334
+	JE          next366
 	SUBQ        $0x00000000, R8
 	LEAQ        masks<>+0(SB), R9
 	NEGQ        R8
@@ -6026,7 +6975,7 @@ done333:
 	VSUBPS      Y4, Y5, Y4
 	VFMADD231PS Y4, Y4, Y0
 
-next334:
+next366:
 	VADDPS       Y2, Y0, Y0
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
@@ -6041,8 +6990,8 @@ next334:
 	ADDQ         yRow+40(FP), DX
 	SUBQ         $0x00000001, BX
 	CMPQ         BX, $0x00000001
-	JGE          loop328
+	JGE          loop360
 
-done329:
+done361:
 	VZEROUPPER
 	RET

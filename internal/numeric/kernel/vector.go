@@ -10,7 +10,9 @@ const (
 	opMul
 	opSigmoid
 	opTanh
+	opLog1p
 	opAddMatern
+	opMatern
 	opStandardise
 )
 
@@ -61,9 +63,16 @@ func Standardise[T Float](dst, x Matrix[T], origin, factor []T, limit T) {
 // Tanh replaces each value with its hyperbolic tangent. NaN stays NaN.
 func Tanh[T Float](x []T) { apply(opTanh, x, x, x, 0, 0, 0) }
 
+// Log1p replaces each value with ln(1 + x). NaN stays NaN. The result
+// means nothing unless x is above −1, and under a quarter of the largest number.
+func Log1p[T Float](x []T) { apply(opLog1p, x, x, x, 0, 0, 0) }
+
 // AddMatern adds (a + b·r + c·r²)·e⁻ʳ to dst, for squared distances r². The Matérn
 // functions of order 1/2, 3/2 and 5/2, and their slopes, have this form.
 func AddMatern[T Float](dst, squared []T, a, b, c T) { apply(opAddMatern, dst, squared, dst, a, b, c) }
+
+// Matern replaces each squared distance with what AddMatern would add.
+func Matern[T Float](x []T, a, b, c T) { apply(opMatern, x, x, x, a, b, c) }
 
 // farSquared is a squared distance r² at which e⁻ʳ is zero.
 const farSquared = 1e6

@@ -115,6 +115,29 @@ func matern[T Float](t *rapid.T) {
 	AddMatern(dst.Row(0), squared, 1, 0.5, 0.25)
 	requireClose(t, want, dst.Matrix, 8)
 	dst.requireIntact(t)
+
+	added := make([]T, n)
+	AddMatern(added, squared, 1, 0.5, 0.25)
+	Matern(squared, 1, 0.5, 0.25)
+	require.Equal(t, added, squared)
+}
+
+func TestLog1pIsAccurate(t *testing.T) { checkBoth(t, log1p[float64], log1p[float32]) }
+
+func log1p[T Float](t *rapid.T) {
+	x := drawMatrix[T](t, 1, drawSize(t, "length"))
+	values := x.Row(0)
+	scale := rapid.SampledFrom([]float64{1, 1e-20, 1e-3, 10, 60}).Draw(t, "scale")
+	for i, v := range values {
+		values[i] = T(max(math.Expm1(scale*float64(v)), -0.999999))
+	}
+	inputs := slices.Clone(values)
+	Log1p(values)
+	x.requireIntact(t)
+	for i, input := range inputs {
+		want := math.Log1p(float64(input))
+		require.InDelta(t, want, float64(values[i]), 5*epsilon[T]()*math.Abs(want), "log1p(%g)", input)
+	}
 }
 
 func TestFunctionsSaturateAndKeepNaN(t *testing.T) {

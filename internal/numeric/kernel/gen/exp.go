@@ -16,9 +16,14 @@ const (
 // farSquared matches its namesake in package kernel.
 const farSquared = 1e6
 
-func (p *precision) exp(x batch) {
-	// At these bounds the power of two has the exponent field of 0 and of +Inf.
-	p.clamp(x, -float64(p.bias)*math.Ln2, float64(p.bias+1)*math.Ln2)
+// expOfMinus takes values that are not negative.
+func (p *precision) expOfMinus(x batch) {
+	// At this bound the power of two has the exponent field of 0.
+	farthest := p.loadConstant(float64(p.bias) * math.Ln2)
+	for _, v := range x {
+		p.min(v, farthest, v)
+		avo.VXORPS(p.constant(math.Copysign(0, -1)), v, v)
+	}
 	powers, series := p.split(x)
 	for i, r := range x {
 		p.mulThenAdd(p.constant(1), series[i], r)
@@ -26,25 +31,23 @@ func (p *precision) exp(x batch) {
 	}
 }
 
-func (p *precision) expOfMinus(x batch) {
-	for _, v := range x {
-		avo.VXORPS(p.constant(math.Copysign(0, -1)), v, v)
-	}
-	p.exp(x)
-}
-
-// addMatern sets x to y + (a + b·r + c·r²)·e⁻ʳ, with r = √x.
-func (p *precision) addMatern(x batch, more operands) {
+// maternFactors sets x to e⁻ʳ, with r = √x, and returns a + b·r + c·r².
+func (p *precision) maternFactors(x batch) (polynomials batch) {
 	// The decay is zero long before this, and an infinite polynomial would turn that zero into NaN.
 	p.clamp(x, 0, farSquared)
-	polynomials := make(batch, len(x))
-	for i, v := range x {
-		polynomials[i] = p.coefficient("a")
-		p.addProduct(p.coefficient("c"), v, polynomials[i])
+	for _, v := range x {
+		polynomial := p.coefficient("a")
+		p.addProduct(p.coefficient("c"), v, polynomial)
 		p.sqrt(v, v)
-		p.addProduct(p.coefficient("b"), v, polynomials[i])
+		p.addProduct(p.coefficient("b"), v, polynomial)
+		polynomials = append(polynomials, polynomial)
 	}
 	p.expOfMinus(x)
+	return polynomials
+}
+
+func (p *precision) addMatern(x batch, more operands) {
+	polynomials := p.maternFactors(x)
 	for i, addend := range more.y() {
 		p.mulThenAdd(addend, polynomials[i], x[i])
 	}

@@ -18,12 +18,14 @@ type precision struct {
 	bias     int     // of the exponent
 	degree   int     // of the Taylor series that reaches round-off on ±ln2/2
 	order    int     // of the Padé approximant that does
+	logTerms int     // of the series of atanh that does on ±0.172
 	flatTanh float64 // beyond this, tanh rounds to 1
 
-	add, sub, mul, div, min, max, sqrt, broadcast, shiftLeft instruction
-	addProduct, subProduct, mulThenAdd                       instruction // c += a·b; c −= a·b; c = c·b + a
-	move, moveOne, addOne                                    instruction
-	maskedMove, addPairs                                     func(a, b, c operand.Op)
+	add, sub, mul, div, min, max, sqrt, broadcast instruction
+	shiftLeft, shiftRight                         instruction
+	addProduct, subProduct, mulThenAdd            instruction // c += a·b; c −= a·b; c = c·b + a
+	move, moveOne, addOne                         instruction
+	maskedMove, addPairs                          func(a, b, c operand.Op)
 
 	maskTable operand.Mem
 	constants map[uint64]operand.Mem // by bits, which tell 0 from −0
@@ -31,9 +33,9 @@ type precision struct {
 
 func double(maskTable operand.Mem) *precision {
 	return &precision{
-		size: 8, mantissa: 52, bias: 1023, degree: 12, order: 5, flatTanh: 20,
+		size: 8, mantissa: 52, bias: 1023, degree: 12, order: 5, logTerms: 10, flatTanh: 20,
 		add: avo.VADDPD, sub: avo.VSUBPD, mul: avo.VMULPD, div: avo.VDIVPD, min: avo.VMINPD, max: avo.VMAXPD,
-		sqrt: avo.VSQRTPD, broadcast: avo.VBROADCASTSD, shiftLeft: avo.VPSLLQ,
+		sqrt: avo.VSQRTPD, broadcast: avo.VBROADCASTSD, shiftLeft: avo.VPSLLQ, shiftRight: avo.VPSRLQ,
 		addProduct: avo.VFMADD231PD, subProduct: avo.VFNMADD231PD, mulThenAdd: avo.VFMADD213PD,
 		moveOne: avo.VMOVSD, addOne: avo.VADDSD,
 		move: avo.VMOVUPD, maskedMove: avo.VMASKMOVPD, addPairs: avo.VHADDPD,
@@ -43,9 +45,9 @@ func double(maskTable operand.Mem) *precision {
 
 func single(maskTable operand.Mem) *precision {
 	return &precision{
-		size: 4, mantissa: 23, bias: 127, degree: 7, order: 3, flatTanh: 10,
+		size: 4, mantissa: 23, bias: 127, degree: 7, order: 3, logTerms: 5, flatTanh: 10,
 		add: avo.VADDPS, sub: avo.VSUBPS, mul: avo.VMULPS, div: avo.VDIVPS, min: avo.VMINPS, max: avo.VMAXPS,
-		sqrt: avo.VSQRTPS, broadcast: avo.VBROADCASTSS, shiftLeft: avo.VPSLLD,
+		sqrt: avo.VSQRTPS, broadcast: avo.VBROADCASTSS, shiftLeft: avo.VPSLLD, shiftRight: avo.VPSRLD,
 		addProduct: avo.VFMADD231PS, subProduct: avo.VFNMADD231PS, mulThenAdd: avo.VFMADD213PS,
 		moveOne: avo.VMOVSS, addOne: avo.VADDSS,
 		move: avo.VMOVUPS, maskedMove: avo.VMASKMOVPS, addPairs: avo.VHADDPS,

@@ -59,7 +59,9 @@ func (p *precision) operations() []operation {
 		{"Mul", unroll, func(x batch, more operands) { combine(p.mul, more.y(), x) }},
 		{"Sigmoid", unroll, func(x batch, _ operands) { p.sigmoid(x) }},
 		{"Tanh", unroll, func(x batch, _ operands) { p.tanh(x) }},
+		{"Log1p", unroll - 1, func(x batch, _ operands) { p.log1p(x) }},
 		{"AddMatern", unroll - 1, p.addMatern}, // it needs a register more for each vector
+		{"Matern", unroll - 1, func(x batch, _ operands) { combine(p.mul, p.maternFactors(x), x) }},
 		{"Standardise", unroll - 1, func(x batch, more operands) {
 			combine(p.sub, more.y(), x)
 			combine(p.mul, more.z(), x)
