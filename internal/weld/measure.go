@@ -292,7 +292,8 @@ func (c *measureCall) apply(books store.Books, earlier *store.Receipt) (*store.R
 			problems = appendAtRow(problems, e.row, ledgers.Check(&m))
 		}
 	}
-	if refusal := cmp.Or(refuseBatch(problems), checkRoom(books, c.weldIDs)); refusal != nil {
+	measurements := func(book *store.Book) int { return len(book.Measurements) }
+	if refusal := cmp.Or(refuseBatch(problems), checkRoom(books, c.weldIDs, measurements)); refusal != nil {
 		return nil, refusal
 	}
 	var result MeasureResult

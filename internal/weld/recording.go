@@ -122,7 +122,8 @@ func (s *Service) predictionEdit(calls [][]store.Prediction, key store.Key, rece
 		if earlier != nil && earlier.Hash != receipt.Hash {
 			return nil, keyConflict("welds or options")
 		}
-		if refusal := checkRoom(books, edit.WeldIDs); refusal != nil {
+		predictions := func(book *store.Book) int { return len(book.Predictions) }
+		if refusal := checkRoom(books, edit.WeldIDs, predictions); refusal != nil {
 			return nil, refusal
 		}
 		ledgers := record.Open(books, s.registry.Living)
@@ -215,12 +216,12 @@ func (a *Answers) given(weld Weld) weldmodel.Values {
 	return a.Version.Weld.Named(a.row(weld.Row))
 }
 
-// checkRoom refuses an edit that would take some weld past its limit of rows.
-func checkRoom(books store.Books, weldIDs []string) *fault.Error {
+// checkRoom refuses an edit that would take some weld past its limit of rows of one kind.
+func checkRoom(books store.Books, weldIDs []string, held func(*store.Book) int) *fault.Error {
 	added := make(map[string]int, len(weldIDs))
 	for _, id := range weldIDs {
 		added[id]++
-		if refusal := record.CheckRoom(books[id], added[id]); refusal != nil {
+		if refusal := record.CheckRoom(id, held(books[id])+added[id]); refusal != nil {
 			return refusal
 		}
 	}

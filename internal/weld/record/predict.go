@@ -14,14 +14,14 @@ import (
 // MaxRows bounds the predictions, and the measurements, under one weld id. Each change to a weld reads them all.
 const MaxRows = 5000
 
-// CheckRoom refuses to add so many rows to a book that has no room for them.
-func CheckRoom(book *store.Book, added int) *fault.Error {
-	if max(len(book.Predictions), len(book.Measurements))+added <= MaxRows {
+// CheckRoom refuses a weld that would have so many predictions, or measurements.
+func CheckRoom(weldID string, rows int) *fault.Error {
+	if rows <= MaxRows {
 		return nil
 	}
 	return fault.New(fault.Conflict, codes.WeldIDOverused,
 		"The weld %.255q would pass the limit of %d records. Give each weld an id of its own, or delete old records.",
-		book.WeldID, MaxRows)
+		weldID, MaxRows)
 }
 
 // Predict adds the rows of one prediction, the target's first, unless the book has it already. They join the attempt
