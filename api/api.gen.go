@@ -986,10 +986,10 @@ type TrainImpactParams struct {
 	// Hidden Hidden nodes.
 	Hidden Hidden `form:"hidden,omitempty" json:"hidden,omitempty,omitzero"`
 
-	// Population Particles in the swarm.
+	// Population Particles in the swarm, for a method that has one.
 	Population Population `form:"population,omitempty" json:"population,omitempty,omitzero"`
 
-	// Iterations Steps of the swarm.
+	// Iterations Steps of the swarm, for a method that has one.
 	Iterations Iterations `form:"iterations,omitempty" json:"iterations,omitempty,omitzero"`
 
 	// Seed One seed gives one result on any number of cores. The default is 1.
@@ -1088,10 +1088,10 @@ type TrainWeldWidthParams struct {
 	// Hidden Hidden nodes.
 	Hidden Hidden `form:"hidden,omitempty" json:"hidden,omitempty,omitzero"`
 
-	// Population Particles in the swarm.
+	// Population Particles in the swarm, for a method that has one.
 	Population Population `form:"population,omitempty" json:"population,omitempty,omitzero"`
 
-	// Iterations Steps of the swarm.
+	// Iterations Steps of the swarm, for a method that has one.
 	Iterations Iterations `form:"iterations,omitempty" json:"iterations,omitempty,omitzero"`
 
 	// Seed One seed gives one result on any number of cores. The default is 1.
@@ -1215,10 +1215,10 @@ type RetrainParams struct {
 	// Hidden Hidden nodes.
 	Hidden Hidden `form:"hidden,omitempty" json:"hidden,omitempty,omitzero"`
 
-	// Population Particles in the swarm.
+	// Population Particles in the swarm, for a method that has one.
 	Population Population `form:"population,omitempty" json:"population,omitempty,omitzero"`
 
-	// Iterations Steps of the swarm.
+	// Iterations Steps of the swarm, for a method that has one.
 	Iterations Iterations `form:"iterations,omitempty" json:"iterations,omitempty,omitzero"`
 
 	// Seed One seed gives one result on any number of cores. The default is 1.

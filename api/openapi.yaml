@@ -1347,8 +1347,8 @@ components:
     thickness_mm: {name: thickness_mm, in: query, description: "The sheet's own thickness. It corrects the answer and narrows the intervals. A scan of both faces measures it.", schema: {type: number, format: double, x-go-type-skip-optional-pointer: false}}
     yield_mpa: {name: yield_mpa, in: query, description: "The sheet's own yield stress. It corrects the answer and narrows the intervals.", schema: {type: number, format: double, x-go-type-skip-optional-pointer: false}}
     hidden: {name: hidden, in: query, description: Hidden nodes., schema: {type: integer, minimum: 1}}
-    population: {name: population, in: query, description: Particles in the swarm., schema: {type: integer, minimum: 1}}
-    iterations: {name: iterations, in: query, description: Steps of the swarm., schema: {type: integer, minimum: 1}}
+    population: {name: population, in: query, description: "Particles in the swarm, for a method that has one.", schema: {type: integer, minimum: 1}}
+    iterations: {name: iterations, in: query, description: "Steps of the swarm, for a method that has one.", schema: {type: integer, minimum: 1}}
     seed: {name: seed, in: query, description: "One seed gives one result on any number of cores. The default is 1.", schema: {type: integer, format: uint64, minimum: 0, x-go-type-skip-optional-pointer: false}}
     design: {name: design, in: query, description: How a campaign's cases are spread. The default is space-filling., schema: {type: string, enum: [space-filling, grid], x-go-type: string}}
     cases: {name: cases, in: query, description: The size of a campaign. The default is 729., schema: {type: integer, minimum: 1}}
@@ -2181,7 +2181,7 @@ components:
         friction: {type: array, x-go-type: "*plate.Range", items: {type: number, format: double}}
     WeldEvaluation:
       type: object
-      description: On rows that neither the fit nor the swarm saw.
+      description: On rows that neither the fit nor its search saw.
       required: [status, summary, rows, held_out, baselines, points, curve, importance]
       properties:
         status: {type: string, enum: [ok, too_few_rows, no_better_than_mean]}

@@ -47,8 +47,8 @@ func (f *trainFlags) define(flags *pflag.FlagSet, kind registry.Kind) {
 	flags.StringVar(&f.Search.Method, "method", "",
 		"auto (the default); for welds also elm, pso, gsa or psogsa; for impacts also paper or bp.")
 	flags.IntVar(&f.Search.Hidden, "hidden", 0, "Hidden nodes.")
-	flags.IntVar(&f.Search.Population, "population", 0, "Particles in the swarm.")
-	flags.IntVar(&f.Search.Iterations, "iterations", 0, "Steps of the swarm.")
+	flags.IntVar(&f.Search.Population, "population", 0, "Particles in the swarm, for a method that has one.")
+	flags.IntVar(&f.Search.Iterations, "iterations", 0, "Steps of the swarm, for a method that has one.")
 	flags.Uint64Var(&f.Search.Seed, "seed", models.DefaultSeed, "One seed gives one result on any number of cores.")
 	flags.Var(oneOf((*string)(&f.Promote), "never", "always"), "promote",
 		"Whether the version goes live. A name's first version does.")

@@ -1,5 +1,5 @@
 // Package optim minimises functions: by particle swarms where there is no gradient, by L-BFGS where
-// there is one, and by Levenberg-Marquardt for least squares. It also samples, by Hamiltonian Monte Carlo.
+// there is one, and by Levenberg-Marquardt for least squares.
 //
 // "The weld paper" is "Quality prediction for rocket body structure manufacturing process based on
 // improved ELM", which sets out PSO, GSA and their hybrid.

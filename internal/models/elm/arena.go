@@ -9,9 +9,17 @@ import (
 // Arena hands out scratch memory that is reused from one prediction to the next.
 // What it gives is not zeroed.
 type Arena struct {
-	memory []float64
+	double stack[float64]
+	single stack[float32]
+}
+
+type stack[T kernel.Float] struct {
+	memory []T
 	used   int
 }
+
+// Mark notes how much an arena has given.
+type Mark struct{ double, single int }
 
 var arenas = sync.Pool{New: func() any { return new(Arena) }}
 
@@ -20,27 +28,38 @@ func NewArena() *Arena { return arenas.Get().(*Arena) }
 
 // Release returns the arena, and all that it gave, to the pool.
 func (a *Arena) Release() {
-	a.used = 0
+	a.Rewind(Mark{})
 	arenas.Put(a)
 }
 
-// Mark notes how much has been given, for Rewind.
-func (a *Arena) Mark() int { return a.used }
+// Mark is for Rewind.
+func (a *Arena) Mark() Mark { return Mark{a.double.used, a.single.used} }
 
 // Rewind takes back all that was given since the mark.
-func (a *Arena) Rewind(mark int) { a.used = mark }
-
-// Vector returns n values, from the start of a cache line.
-func (a *Arena) Vector(n int) []float64 {
-	start := a.used
-	a.used += kernel.WholeVectors(n)
-	if a.used > len(a.memory) {
-		a.memory = make([]float64, 2*a.used)
-	}
-	return a.memory[start : start+n : start+n]
+func (a *Arena) Rewind(mark Mark) {
+	a.double.used = mark.double
+	a.single.used = mark.single
 }
+
+// take returns n values, from the start of a vector.
+func (s *stack[T]) take(n int) []T {
+	start := s.used
+	s.used += kernel.WholeVectors(n)
+	if s.used > len(s.memory) {
+		s.memory = make([]T, 2*s.used)
+	}
+	return s.memory[start : start+n : start+n]
+}
+
+// Vector returns n values.
+func (a *Arena) Vector(n int) []float64 { return a.double.take(n) }
 
 // Matrix returns rows × cols values.
 func (a *Arena) Matrix(rows, cols int) kernel.Matrix[float64] {
 	return kernel.View(rows, cols, a.Vector(rows*cols))
+}
+
+// SingleMatrix is Matrix in single precision.
+func (a *Arena) SingleMatrix(rows, cols int) kernel.Matrix[float32] {
+	return kernel.View(rows, cols, a.single.take(rows*cols))
 }

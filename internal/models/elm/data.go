@@ -1,8 +1,8 @@
 // Package elm fits extreme learning machines: networks of one hidden layer whose
 // output weights come from a regularised least-squares solve.
 //
-// A Network has sigmoid nodes, as published. An Ensemble has radial, sigmoid and
-// step nodes, and a swarm tunes only a few scales for each input.
+// A Network has sigmoid nodes, as published. An Ensemble has radial, pair and
+// step nodes, and L-BFGS tunes only a few scales for each input. A Compact stands in for it, to answer quickly.
 //
 // The Ensemble's terms are those of Gaussian processes. The evidence is the marginal likelihood.
 // A bank of radial nodes is one Matérn term of the covariance function, and an input's relevance
@@ -24,7 +24,7 @@ func newMatrix(rows, cols int) matrix { return kernel.NewMatrix[float64](rows, c
 
 // Point is one distinct setting of the inputs, with every measurement made there.
 type Point struct {
-	Row int // what to ask Data.Read for
+	Row int // what to ask Data.Read for; no two points share one
 	Y   []float64
 	// Group is shared by points whose errors may have a common cause. It is not negative.
 	Group int
@@ -41,14 +41,17 @@ type Data struct {
 	Varieties []Variety
 	// Read fills dst with a row's inputs. It is called concurrently.
 	Read func(row int, dst []float64)
+
+	// The steady inputs are read as their group's mean.
+	steady     []int
+	groupMeans map[int][]float64
 }
 
 // Config holds the settings of a fit.
 type Config struct {
 	// Hidden is the number of sigmoid nodes of a Network, or the most centres of an Ensemble.
 	Hidden int
-	// Swarm tunes the input weights, and gives the fit its seed and workers.
-	// Without a method, a Network keeps its random weights.
+	// Swarm gives any fit its seed and workers. With a method, it tunes a Network's input weights.
 	Swarm optim.Swarm
 	// Progress, if set, is told the share of the work that is done.
 	Progress func(fraction float64)
@@ -64,7 +67,15 @@ type Predictor interface {
 	Predict(arena *Arena, x kernel.Matrix[float64], mean, spread []float64)
 }
 
-// Fit trains one kind of Predictor, and gives the swarm's best fitness at each iteration.
+// Part is a part of the spreads that a Predictor is asked for. It keeps nil nil.
+func Part(spreads []float64, from, to int) []float64 {
+	if spreads == nil {
+		return nil
+	}
+	return spreads[from:to]
+}
+
+// Fit trains one kind of Predictor, and gives its search's best fitness at each step.
 type Fit func(ctx context.Context, data Data, config Config) (Predictor, []float64, error)
 
 func (c Config) report(fraction float64) {
@@ -86,17 +97,37 @@ func (d Data) head(points int) Data {
 	return d
 }
 
-// byGroup orders the points' indices so that each group's are together.
-func (d Data) byGroup() []int {
-	index := make([]int, len(d.Points))
-	for i, point := range d.Points {
-		index[i] = point.Group*len(index) + i
+// read fills dst with a point's inputs.
+func (d Data) read(point Point, dst []float64) {
+	d.Read(point.Row, dst)
+	if mean, several := d.groupMeans[point.Group]; several {
+		for _, j := range d.steady {
+			dst[j] = mean[j]
+		}
 	}
-	slices.Sort(index)
-	for i := range index {
-		index[i] %= len(index)
+}
+
+// byGroup gives the points with each group's together, and otherwise in their order.
+func byGroup(points []Point) []Point {
+	keys := make([]int, len(points))
+	for i, point := range points {
+		keys[i] = point.Group*len(points) + i
 	}
-	return index
+	slices.Sort(keys)
+	ordered := make([]Point, len(points))
+	for i, key := range keys {
+		ordered[i] = points[key%len(points)]
+	}
+	return ordered
+}
+
+// small tells whether the points are of at most fewGroups.
+func (d Data) small() bool {
+	groups := map[int]bool{}
+	for i := 0; i < len(d.Points) && len(groups) <= fewGroups; i++ {
+		groups[d.Points[i].Group] = true
+	}
+	return len(groups) <= fewGroups
 }
 
 // Scaler maps each column linearly onto a standard range.
@@ -151,7 +182,7 @@ func (s Scaler) Fits(columns int) bool {
 // read fills x with the scaled inputs of points, leaving any further columns alone.
 func (s Scaler) read(x matrix, data Data, points []Point) {
 	for i, point := range points {
-		data.Read(point.Row, x.Row(i)[:data.Inputs])
+		data.read(point, x.Row(i)[:data.Inputs])
 	}
 	s.Apply(x, x.Block(0, len(points), 0, data.Inputs))
 }

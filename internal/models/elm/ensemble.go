@@ -9,7 +9,7 @@ import (
 
 // Ensemble is the weighted mean of a few ELMs with the same nodes and different
 // input weights. The hidden layer has radial nodes centred on training rows,
-// sigmoid and step nodes on single inputs, and a linear path. With a centre on
+// nodes on pairs of inputs, steps, and a linear path. With a centre on
 // every row, a member is a kernel ELM, and its answer is the mean of a Gaussian process.
 // See block for the source of the fit, and ensembleSelection for that of the shares.
 type Ensemble struct {
@@ -17,6 +17,7 @@ type Ensemble struct {
 	Centres  Floats            `json:"centres"` // rows of coordinates
 	Members  []Member          `json:"members"` // the largest share first
 	Variance PosteriorVariance `json:"gauge"`
+	Compact  *Compact          `json:"compact,omitempty"`
 }
 
 // Member is one ELM of an Ensemble.
@@ -44,6 +45,7 @@ func (e *Ensemble) Prepare(inputs int) error {
 	if !e.Layout.valid(inputs) || len(e.Members) == 0 {
 		return errShape
 	}
+	e.Layout.listPairs()
 	if len(e.Centres) == 0 || len(e.Centres)%e.Layout.coordinates() != 0 {
 		return errShape
 	}
@@ -59,25 +61,27 @@ func (e *Ensemble) Prepare(inputs int) error {
 		if !bounded || !positive {
 			return errors.New("a member of the ensemble has a scale out of bounds")
 		}
-		m.prepare(e)
+		m.prepare(&e.Layout, e.centres())
 	}
-	return e.prepareVariance()
+	if e.Compact != nil {
+		if err := e.Compact.prepare(e); err != nil {
+			return err
+		}
+	}
+	return e.Variance.prepare(e)
 }
 
-func (m *Member) prepare(e *Ensemble) {
+func (m *Member) prepare(layout *Layout, centres matrix) {
 	m.Target.warp = newWarp(m.Target.Curve)
-	m.hidden = newHidden(&e.Layout, m.Hyperparameters, m.Banks)
-	m.centres = m.hidden.place(e.centres())
+	m.hidden = newHidden(layout, m.Hyperparameters, m.Banks)
+	m.centres = m.hidden.place(centres)
 }
 
 // activate gives the outputs of the member's nodes for rows of coordinates.
 func (m *Member) activate(arena *Arena, u matrix) (radial, direct matrix) {
-	layout := m.hidden.layout
-	fixed := arena.Matrix(u.Rows, layout.fixed())
+	warped, direct := m.hidden.enter(arena, u)
 	radial = arena.Matrix(u.Rows, m.centres[0].Cols)
-	direct = arena.Matrix(u.Rows, layout.direct())
-	layout.activateFixed(fixed, u)
-	m.hidden.activate(arena, radial, direct, u, fixed, m.centres)
+	m.hidden.radial(arena, radial, warped, m.centres)
 	return radial, direct
 }
 
@@ -101,40 +105,52 @@ func (m *Member) radialCovariance(n int) matrix {
 	return covariance
 }
 
-// Predict implements Predictor. The spread joins the noise, the first member's
-// uncertainty and the members' disagreement.
+// Predict implements Predictor.
 func (e *Ensemble) Predict(arena *Arena, x matrix, mean, spread []float64) {
 	defer arena.Rewind(arena.Mark())
 	u := arena.Matrix(x.Rows, e.Layout.coordinates())
-	fixed := arena.Matrix(x.Rows, e.Layout.fixed())
-	radial := arena.Matrix(x.Rows, len(e.Members[0].Radial))
-	direct := arena.Matrix(x.Rows, e.Layout.direct())
-	answers := arena.Matrix(len(e.Members), x.Rows)
-	latent := arena.Vector(x.Rows)
 	e.Layout.Scaler.Apply(u, x)
 	e.Layout.addSteps(u)
-	e.Layout.activateFixed(fixed, u)
+	if e.Compact == nil {
+		e.blend(arena, u, mean, spread)
+		return
+	}
+	e.Compact.predict(arena, u, mean, spread)
+	for i := range mean {
+		if !e.Compact.covers(u.Row(i)[:x.Cols]) {
+			e.blend(arena, u.RowRange(i, i+1), mean[i:i+1], Part(spread, i, i+1))
+		}
+	}
+}
+
+// blend answers rows of coordinates by the members themselves. The spread joins
+// the noise, the first member's uncertainty and the members' disagreement.
+func (e *Ensemble) blend(arena *Arena, u matrix, mean, spread []float64) {
+	defer arena.Rewind(arena.Mark())
+	answers := arena.Matrix(len(e.Members), u.Rows)
+	latent := arena.Vector(u.Rows)
 	clear(mean)
+	start := arena.Mark()
 	for k := range e.Members {
 		m := &e.Members[k]
-		m.hidden.activate(arena, radial, direct, u, fixed, m.centres)
+		radial, direct := m.activate(arena, u)
 		for i := range mean {
 			answers.Row(k)[i] = m.Target.invert(m.output(radial.Row(i), direct.Row(i)))
 			mean[i] += m.Share * answers.Row(k)[i]
 		}
 		if k == 0 && spread != nil {
-			e.latentVariance(arena, latent, radial, direct)
+			e.Variance.latent(arena, latent, radial, direct)
 		}
+		arena.Rewind(start)
 	}
 	lead := &e.Members[0]
 	for i := range spread {
 		var variance float64
 		for k := range e.Members {
 			m := &e.Members[k]
-			h := m.hidden
 			stretch := 1 / m.Target.slope(mean[i])
 			apart := answers.Row(k)[i] - mean[i]
-			variance += m.Share * (apart*apart + stretch*stretch*(h.noise+h.setting+h.group))
+			variance += m.Share * (apart*apart + stretch*stretch*m.hidden.rowNoise())
 		}
 		// A flat end of the warp must not hide that a row is far from the data.
 		stretch := 1 / lead.Target.slope(mean[i])

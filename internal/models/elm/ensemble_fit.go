@@ -6,39 +6,60 @@ import (
 )
 
 const (
-	// Up to fewPoints the data leave the hyperparameters uncertain, so members are drawn from their posterior.
+	// A table of up to fewGroups is a small design, which leaves the shape in doubt. It gets pair nodes.
+	fewGroups = 160
+	// Up to fewPoints show no fine detail, and no clear best candidate. They get one bank, and a blend.
 	fewPoints = 160
-	// bankMargin is the evidence, in nats, that a further bank needs.
+	// bankMargin is the evidence, in nats, that the further banks need.
 	bankMargin = 1
 )
 
-// FitEnsemble is the Fit of an Ensemble. The fitness is the negative log
-// evidence: the swarm finds its basin, and L-BFGS the floor.
+// Recipe is all of an Ensemble but its centres and output weights. Searching for it
+// is most of the work of a fit, so fits to overlapping sets of points may share one.
+type Recipe struct {
+	layout  Layout
+	targets targets
+	drafts  []draft // the largest share first
+	curve   []float64
+	// searched has the Row of each point that the search saw.
+	searched map[int]bool
+}
+
+// FitEnsemble is the Fit of an Ensemble.
 func FitEnsemble(ctx context.Context, data Data, config Config) (Predictor, []float64, error) {
-	t := newTuner(ctx, data, config)
-	simple, curve, err := t.swarm()
+	recipe, err := SearchRecipe(ctx, data, config)
 	if err != nil {
 		return nil, nil, err
 	}
-	config.report(0.1)
-	simple = t.fitStructure(simple)
-	config.report(0.4)
-	members := t.selectMembers(t.candidates(simple))
-	if err := t.err(); err != nil {
-		return nil, nil, err
-	}
-	config.report(0.8)
-	e, err := t.solve(members)
-	return e, curve, err
+	return recipe.Fit(ctx, data, config)
 }
 
-// fitStructure refines the swarm's best, and settles what all members share: the blocks and the steps.
+// SearchRecipe minimises the negative log evidence by L-BFGS, from what the prior expects.
+func SearchRecipe(ctx context.Context, data Data, config Config) (*Recipe, error) {
+	t := newTuner(ctx, data.steadied(), newLayout(data), config)
+	simple := t.fitStructure(candidate{hyper: t.prior.centre, banks: 1})
+	config.report(0.3)
+	recipe := t.recipe(t.selectMembers(t.candidates(simple)))
+	config.report(0.8)
+	return recipe, t.err()
+}
+
+func (t *tuner) recipe(drafts []draft) *Recipe {
+	r := &Recipe{layout: t.layout, targets: t.targets, drafts: drafts, curve: t.curve, searched: map[int]bool{}}
+	for _, point := range t.data.head(searchPoints).Points {
+		r.searched[point.Row] = true
+	}
+	return r
+}
+
+// fitStructure descends, and settles what all members share: the blocks and the steps.
 func (t *tuner) fitStructure(c candidate) candidate {
 	if len(t.data.Points) > blockPoints {
 		t.blocks = []*block{t.newBlock(t.first(pilotPoints))}
 		c = t.optimise(c, 25)
 	}
 	t.blocks = nil
+	t.curve = nil
 	sample := t.layout.read(t.data, t.data.head(searchPoints).Points)
 	t.partition(t.first(searchPoints), newHidden(&t.layout, c.hyper, 1).place(sample)[0])
 	c = t.optimise(c, 40)
@@ -46,69 +67,44 @@ func (t *tuner) fitStructure(c candidate) candidate {
 	return t.addSteps(c)
 }
 
-// candidates lists what to select from, the straight line first. Evidence weighs
-// every row alike while squared error minds the large ones, so one has no warp of
-// the target. And what looks like an outlier may be fine detail, so only one downweights any.
-func (t *tuner) candidates(simple candidate) []candidate {
-	robust := t.downweightOutliers(simple)
-	line := t.line()
-	line.noiseFactors = robust.noiseFactors
-	candidates := []candidate{t.optimise(line, 15)}
-	rich := simple
-	if t.few() {
-		rich.banks = 2
-		rich = t.optimise(rich, 40)
-	} else {
-		rich = t.addBanks(simple)
-		if rich.banks > 1 && len(robust.noiseFactors) == 0 {
-			candidates = append(candidates, simple)
-		}
+// candidates lists what to select from. Evidence weighs every row alike while squared
+// error minds the large ones, so one has no warp of the target.
+func (t *tuner) candidates(c candidate) []candidate {
+	if len(t.data.Points) > fewPoints {
+		c = t.addBanks(c)
 	}
 	t.config.report(0.6)
-	candidates = append(candidates, rich, t.optimise(rich.holding(atTargetCurve, 0), 30))
-	if len(robust.noiseFactors) > 0 {
-		robust.banks = min(rich.banks, 2)
-		if robust.banks > 1 {
-			robust = t.downweightOutliers(t.optimise(robust, 30))
-		}
-		candidates = append(candidates, robust)
+	candidates := []candidate{c, t.optimise(c.holding(atTargetCurve, 0), 30)}
+	if t.small {
+		candidates = append(candidates, t.optimise(t.line(), 15))
 	}
 	return candidates
 }
 
-func (t *tuner) few() bool { return len(t.data.Points) <= fewPoints }
-
-// addBanks adds banks while they earn evidence. A new bank starts as large as the
-// noise, and by turns with wide nodes and with narrow ones that resemble noise.
+// addBanks adds the other banks, if a short descent shows that they earn evidence.
+// One of them starts with narrow nodes that resemble the noise, and as large as it.
 func (t *tuner) addBanks(c candidate) candidate {
-	for try, failures := 0, 0; c.banks < banks && failures < 2; try++ {
-		wider := c
-		bank := c.banks
-		wider.banks = bank + 1
-		wider.hyper = slices.Clone(c.hyper)
-		if try%2 == 1 {
-			wider.hyper[atScale+bank]++
-			wider.hyper[atSize+bank] = max(c.hyper[atNoise], c.hyper[atSetting], t.prior.centre[atSize+bank]-2.5)
-			for j := range t.layout.coordinates() {
-				wider.hyper[hyperOf(j, byScale+bank)] = -c.hyper[hyperOf(j, byRelevance)]
-			}
-		}
-		wider = t.optimise(wider, 25)
-		if wider.cost < c.cost-bankMargin {
-			c = t.optimise(wider, 40)
-			failures = 0
-		} else {
-			failures++
-		}
+	const narrow = 2
+	wider := c
+	wider.banks = banks
+	wider.hyper = slices.Clone(c.hyper)
+	wider.hyper[atScale+narrow]++
+	wider.hyper[atSize+narrow] = max(c.hyper[atNoise], c.hyper[atSetting], t.prior.centre[atSize+narrow]-2.5)
+	for j := range t.layout.coordinates() {
+		wider.hyper[hyperOf(j, byScale+narrow)] = -c.hyper[hyperOf(j, byRelevance)]
 	}
-	return c
+	wider = t.optimise(wider, 25)
+	if wider.cost > c.cost-bankMargin {
+		return c
+	}
+	return t.optimise(wider, 100)
 }
 
 // line is the candidate with no warp, and next to nothing but its linear path.
 func (t *tuner) line() candidate {
 	const off = -10
 	c := candidate{hyper: t.prior.centre, banks: 1}
-	c = c.holding(atSize, off).holding(atKnots, off).holding(atTargetCurve, 0)
+	c = c.holding(atSize, off).holding(atBends, off).holding(atTargetCurve, 0)
 	for j := range t.layout.coordinates() {
 		c = c.holding(hyperOf(j, byCurve), 0).holding(hyperOf(j, byRelevance), 0)
 	}

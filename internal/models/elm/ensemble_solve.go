@@ -1,61 +1,103 @@
 package elm
 
 import (
-	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"thinwall/internal/numeric/kernel"
+	"thinwall/internal/numeric/parallel"
 )
 
-// solve gives each draft its output weights, from all the points.
-func (t *tuner) solve(drafts []draft) (*Ensemble, error) {
-	if len(drafts) == 0 {
+// solver fits a recipe's output weights to one set of points.
+type solver struct {
+	Recipe
+	ctx    context.Context
+	data   Data
+	config Config
+}
+
+func (s *solver) err() error { return parallel.Yield(s.ctx) }
+
+// Fit is a Fit without a search. The points should include those that the search saw.
+func (r *Recipe) Fit(ctx context.Context, data Data, config Config) (Predictor, []float64, error) {
+	e, err := r.solve(ctx, data.steadied(), config)
+	return e, r.curve, err
+}
+
+func (r *Recipe) solve(ctx context.Context, data Data, config Config) (*Ensemble, error) {
+	if len(r.drafts) == 0 {
 		return nil, errSingular
 	}
-	t.blocks = nil
-	slices.SortStableFunc(drafts, func(a, b draft) int { return cmp.Compare(b.share, a.share) })
-	centres := t.data.head(min(t.config.Hidden, searchPoints)).Points
-	// The ensemble shares the layout's steps, which reviewUnsearched may move.
-	e := &Ensemble{Layout: t.layout, Centres: t.layout.read(t.data, centres).Data}
-	for k, d := range drafts {
-		target := t.targets.transform(d.hyper[atTargetCurve])
+	s := &solver{Recipe: *r, ctx: ctx, data: data, config: config}
+	s.data.Points = r.targets.scaleBlur(data.Points)
+	s.layout.Steps = slices.Clone(r.layout.Steps) // narrowSteps may move them
+	e := &Ensemble{Layout: s.layout}
+	for k, d := range r.drafts {
+		target := r.targets.transform(d.hyper[atTargetCurve])
 		m := Member{Hyperparameters: d.hyper, Banks: d.banks, Share: d.share, Target: target}
-		m.prepare(e)
-		factors, err := t.reviewUnsearched(&m, d, k == 0)
-		if err != nil {
-			return nil, err
+		if k == 0 {
+			if err := s.narrowSteps(m); err != nil {
+				return nil, err
+			}
 		}
-		if err := t.solveMember(&m, len(t.data.Points), factors); err != nil {
+		if err := s.solveMember(&m, s.data.Points); err != nil {
 			return nil, err
 		}
 		m.Direct[0] += m.Target.biasCorrection(d.looMSE) / constantSize
 		e.Members = append(e.Members, m)
 	}
-	for i, point := range centres[:min(len(centres), variancePoints)] {
-		noise := e.Members[0].hidden.pointNoise(point)
-		e.Variance.Noise = append(e.Variance.Noise, drafts[0].noiseFactors.of(i)*noise)
+	centres := s.centresAmong(s.data.Points)
+	e.Centres = s.layout.read(s.data, centres).Data
+	for _, point := range centres[:min(len(centres), variancePoints)] {
+		e.Variance.Noise = append(e.Variance.Noise, e.Members[0].hidden.pointNoise(point))
 	}
-	if err := e.Prepare(t.data.Inputs); err != nil {
+	if err := e.Prepare(data.Inputs); err != nil {
 		return nil, err
 	}
-	others := t.data.head(2 * variancePoints).Points[len(e.Variance.Noise):]
-	e.matchVariance(t.layout.read(t.data, others), drafts[0].latent)
+	others := s.data.head(2 * variancePoints).Points[len(e.Variance.Noise):]
+	e.Variance.match(s.layout.read(s.data, others), r.drafts[0].latent)
 	return e, nil
 }
 
-// solveMember is a ridge fit to the first points. The radial nodes overlap heavily,
-// so they are made uncorrelated under the prior; then every weight has the same penalty.
-func (t *tuner) solveMember(m *Member, points int, factors noiseFactors) error {
+func (s *solver) centresAmong(points []Point) []Point {
+	return points[:min(len(points), s.config.Hidden, searchPoints)]
+}
+
+// solveMember centres a member's nodes on the first points, and fits it to them all.
+func (s *solver) solveMember(m *Member, points []Point) error {
+	centres := s.centresAmong(points)
+	m.prepare(&s.layout, s.layout.read(s.data, centres))
+	if len(centres) < len(points) {
+		return s.solveByNodes(m, points)
+	}
+	return s.solveByPoints(m, points)
+}
+
+// solveByPoints needs a centre on every point. It gives solveByNodes' answer for a ninth of the work.
+func (s *solver) solveByPoints(m *Member, points []Point) error {
+	b := newBlock(&s.layout, s.data, points, s.targets)
+	if math.IsInf(b.cost(m.hidden, m.Hyperparameters, nil), 1) {
+		return errSingular
+	}
+	m.Radial = b.alpha
+	m.Direct = make(Floats, s.layout.direct())
+	kernel.MulVec(m.Direct, b.directT, b.alpha)
+	return s.err()
+}
+
+// solveByNodes is a ridge fit. The radial nodes overlap heavily, so they are
+// made uncorrelated under the prior; then every weight has the same penalty.
+func (s *solver) solveByNodes(m *Member, points []Point) error {
 	whitener, err := m.whitener()
 	if err != nil {
 		return err
 	}
-	nodes := whitener.Rows + t.layout.direct()
-	index := t.data.head(points).byGroup()
-	gram, err := streamGram(t.ctx, t.config.Swarm.Workers, len(index), nodes+1, func() filler {
+	nodes := whitener.Rows + s.layout.direct()
+	points = byGroup(points)
+	gram, err := streamGram(s.ctx, s.config.Swarm.Workers, len(points), nodes+1, func() filler {
 		filter := groupFilter{effect: make([]float64, nodes+1)}
-		return func(h matrix, from int) { t.fillDesign(h, m, whitener, index[from:from+h.Rows], factors, &filter) }
+		return func(h matrix, from int) { s.fillDesign(h, m, whitener, points[from:from+h.Rows], &filter) }
 	})
 	if err != nil {
 		return err
@@ -95,17 +137,13 @@ func (m *Member) whitener() (matrix, error) {
 }
 
 // fillDesign fills each row of h with a point's whitened radial nodes, direct nodes and target, all over its noise.
-func (t *tuner) fillDesign(
-	h matrix, m *Member, whitener matrix, index []int, factors noiseFactors, filter *groupFilter,
+func (s *solver) fillDesign(
+	h matrix, m *Member, whitener matrix, points []Point, filter *groupFilter,
 ) {
 	const strip = 96
 	arena := NewArena()
 	defer arena.Release()
-	points := make([]Point, len(index))
-	for i, at := range index {
-		points[i] = t.data.Points[at]
-	}
-	radial, direct := m.activate(arena, t.layout.read(t.data, points))
+	radial, direct := m.activate(arena, s.layout.read(s.data, points))
 	for left := 0; left < radial.Cols; left += strip {
 		right := min(left+strip, radial.Cols)
 		columns := whitener.Block(0, right, left, right)
@@ -114,8 +152,7 @@ func (t *tuner) fillDesign(
 	for i, point := range points {
 		copy(h.Row(i)[radial.Cols:], direct.Row(i))
 		h.Row(i)[h.Cols-1] = m.Target.mean(point.Y)
-		noise := factors.of(index[i]) * m.hidden.pointNoise(point)
-		filter.whiten(h.Row(i), point.Group, noise, m.hidden.group)
+		filter.whiten(h.Row(i), point.Group, m.hidden.pointNoise(point), m.hidden.group)
 	}
 }
 

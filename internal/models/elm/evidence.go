@@ -2,7 +2,6 @@ package elm
 
 import (
 	"math"
-	"slices"
 
 	"thinwall/internal/numeric/kernel"
 	"thinwall/internal/numeric/number"
@@ -24,13 +23,11 @@ const (
 // warps of the inputs and the target, and noise that repeats and groups share. A large table is
 // split into blocks, which count as independent.
 type block struct {
-	points      []Point
-	index       []int     // each point's place in the training set
-	noiseFactor []float64 // multiplies each point's noise variance; above 1 for an outlier
-	groups      [][]int   // those with more than one point
-	targets     targets
-	u           matrix
-	fixed       matrix
+	points  []Point
+	groups  [][]int // those with more than one point
+	targets targets
+	u       matrix
+	fixed   matrix
 
 	warped, direct, directT, byDirect matrix
 	scaled, squared                   [banks]matrix
@@ -38,18 +35,11 @@ type block struct {
 	alpha, t                          []float64 // alpha is the inverse covariance times t
 }
 
-func newBlock(layout *Layout, data Data, index []int, targets targets) *block {
-	n, d := len(index), layout.coordinates()
-	b := &block{index: index, targets: targets, alpha: make([]float64, n), t: make([]float64, n)}
+func newBlock(layout *Layout, data Data, points []Point, targets targets) *block {
+	n, d := len(points), layout.coordinates()
+	b := &block{points: points, targets: targets, alpha: make([]float64, n), t: make([]float64, n)}
 	members := map[int][]int{}
-	for i, at := range index {
-		point := data.Points[at]
-		point.Y = point.Y[:min(len(point.Y), maxRepeats)]
-		if slices.Min(point.Y) == slices.Max(point.Y) {
-			point.Y = point.Y[:1] // copies of a row say nothing about noise
-		}
-		b.points = append(b.points, point)
-		b.noiseFactor = append(b.noiseFactor, 1)
+	for i, point := range points {
 		members[point.Group] = append(members[point.Group], i)
 	}
 	for i, point := range b.points {
@@ -66,7 +56,6 @@ func newBlock(layout *Layout, data Data, index []int, targets targets) *block {
 	b.directT = newPadded(layout.direct(), n)
 	b.byDirect = newMatrix(n, layout.direct())
 	b.factor = newPadded(n, n)
-	b.inverse = newPadded(n, n)
 	return b
 }
 
@@ -104,7 +93,7 @@ func (b *block) transformTargets(curve float64) (withinSquares, logJacobian, dof
 			t := f.apply(y)
 			step := t - mean
 			mean += step / float64(k+1)
-			withinSquares += step * (t - mean) / b.noiseFactor[i]
+			withinSquares += step * (t - mean)
 			logJacobian += math.Log(f.slope(y) * f.Span)
 		}
 		b.t[i] = mean
@@ -126,7 +115,7 @@ func (b *block) curveSlope(h *hidden, curve float64) float64 {
 // fillCovariance sets the upper triangle of factor.
 func (b *block) fillCovariance(h *hidden) {
 	n := len(b.points)
-	h.warp(b.warped, b.u)
+	h.warps.apply(b.warped, b.u)
 	h.direct(b.direct, b.warped, b.fixed)
 	kernel.Transpose(b.directT, b.direct)
 	clear(b.factor.Data)
@@ -149,7 +138,8 @@ func (b *block) fillCovariance(h *hidden) {
 		}
 	}
 	for i, point := range b.points {
-		b.factor.Row(i)[i] += b.noiseFactor[i]*h.pointNoise(point) + h.group
+		b.factor.Row(i)[i] *= 1 + roundOff
+		b.factor.Row(i)[i] += h.pointNoise(point) + h.group
 	}
 	for _, group := range b.groups {
 		for k, i := range group {
@@ -162,13 +152,13 @@ func (b *block) fillCovariance(h *hidden) {
 
 // addGradient uses d cost = ½ Σ G ∘ dK, where K is the covariance and G = K⁻¹ − ααᵀ.
 func (b *block) addGradient(h *hidden, gradient []float64) {
+	b.invert()
 	g := b.inverse
-	kernel.InvertFactor(g, b.factor)
 	for i, point := range b.points {
 		kernel.Axpy(g.Row(i), -b.alpha[i], b.alpha)
 		diagonal := g.Row(i)[i]
-		gradient[atNoise] += diagonal * b.noiseFactor[i] * (h.noise - leastVariance) / float64(len(point.Y))
-		gradient[atSetting] += diagonal * b.noiseFactor[i] * (h.setting - leastVariance)
+		gradient[atNoise] += diagonal * (h.noise - leastVariance) / float64(len(point.Y))
+		gradient[atSetting] += diagonal * (h.setting - leastVariance)
 		gradient[atGroup] += diagonal * h.group
 	}
 	for _, group := range b.groups {
@@ -187,7 +177,8 @@ func (b *block) addGradient(h *hidden, gradient []float64) {
 	}
 	for i := range b.points {
 		for j, slope := range byWarped.Row(i) {
-			gradient[hyperOf(j, byCurve)] += slope * h.warps[j].curveDerivative(b.u.Row(i)[j], b.warped.Row(i)[j]+0.5)
+			byItsCurve := h.warps.each[j].curveDerivative(b.u.Row(i)[j], b.warped.Row(i)[j]+0.5)
+			gradient[hyperOf(j, byCurve)] += slope * byItsCurve
 		}
 	}
 }
@@ -200,6 +191,11 @@ func (b *block) directGradient(h *hidden, gradient []float64, byWarped matrix) {
 	for i := range b.points {
 		byDirect := b.byDirect.Row(i)
 		kernel.Mul(byWarped.Row(i), byDirect[1:1+d], h.sizes[1:1+d])
+		for k, pair := range h.layout.pairs {
+			slope := byDirect[1+d+k] * h.sizes[1+d+k]
+			byWarped.Row(i)[pair.first] += slope * b.warped.Row(i)[pair.second]
+			byWarped.Row(i)[pair.second] += slope * b.warped.Row(i)[pair.first]
+		}
 		kernel.Mul(byDirect, byDirect, b.direct.Row(i))
 		kernel.Axpy(bySize, 1, byDirect)
 	}
@@ -207,13 +203,13 @@ func (b *block) directGradient(h *hidden, gradient []float64, byWarped matrix) {
 		gradient[atLine] += slope
 		gradient[hyperOf(j, byRelevance)] += slope
 	}
-	knots := len(h.layout.Knots)
-	h.layout.addVarietyGradient(gradient, bySize[1+d+knots:])
-	for k, slope := range bySize[1+d:][:knots] {
-		j := h.layout.Knots[k].Input
-		gradient[atKnots] += slope
-		gradient[hyperOf(j, byRelevance)] += slope
-		gradient[hyperOf(j, byKnots)] += slope
+	pairs := h.layout.pairs
+	h.layout.addVarietyGradient(gradient, bySize[1+d+len(pairs):])
+	for k, pair := range pairs {
+		slope := bySize[1+d+k]
+		gradient[atBends] += slope
+		gradient[hyperOf(pair.first, byRelevance)] += heredity * slope
+		gradient[hyperOf(pair.second, byRelevance)] += heredity * slope
 	}
 }
 
@@ -269,8 +265,16 @@ func (b *block) factorise(h *hidden, hyper []float64) bool {
 	if !number.Finite(b.cost(h, hyper, nil)) {
 		return false
 	}
-	kernel.InvertFactor(b.inverse, b.factor)
+	b.invert()
 	return true
+}
+
+// invert allocates on first use, since a block that only gives output weights is large and needs no inverse.
+func (b *block) invert() {
+	if b.inverse.Rows == 0 {
+		b.inverse = newPadded(len(b.points), len(b.points))
+	}
+	kernel.InvertFactor(b.inverse, b.factor)
 }
 
 // groupResiduals gives, after factorise, each point's residual when its whole group is left out.

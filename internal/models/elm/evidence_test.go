@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // sample draws points evenly from the unit cube, each in a group of its own.
@@ -37,7 +38,7 @@ func TestEvidenceGradientMatchesDifferences(t *testing.T) {
 		}
 	}
 	data.Varieties = []Variety{{Input: 2, Value: 0.5, Width: 0.3}}
-	tuner := newTuner(t.Context(), data, Config{})
+	tuner := newTuner(t.Context(), data, newLayout(data), Config{})
 	tuner.setSteps([]Node{{Input: 1, At: 0.5, Steepness: 20}})
 	tuner.blocks = []*block{tuner.newBlock(tuner.first(60)[:35]), tuner.newBlock(tuner.first(60)[35:])}
 	random := rand.New(rand.NewPCG(1, 1))
@@ -45,7 +46,8 @@ func TestEvidenceGradientMatchesDifferences(t *testing.T) {
 	for i := range hyper {
 		hyper[i] = tuner.prior.centre[i] + 0.5*random.NormFloat64()
 	}
-	f := tuner.objective(candidate{hyper: hyper, banks: banks, noiseFactors: noiseFactors{4: 7}})
+	require.NotEmpty(t, tuner.layout.pairs)
+	f := tuner.objective(candidate{hyper: hyper, banks: banks})
 	for i, slope := range f.At(hyper).Gradient {
 		above, below := slices.Clone(hyper), slices.Clone(hyper)
 		above[i] += 1e-5

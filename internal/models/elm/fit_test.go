@@ -39,12 +39,6 @@ func TestEnsembleLearnsAwkwardShapes(t *testing.T) {
 	step := func(x []float64, _ *rand.Rand) float64 { return 2*math.Floor(2*x[0]) + x[1] }
 	steep := func(x []float64, _ *rand.Rand) float64 { return math.Exp(5*x[0] + x[1]) }
 	noisySteep := func(x []float64, r *rand.Rand) float64 { return steep(x, r) * (1 + 0.05*r.NormFloat64()) }
-	typos := func(x []float64, random *rand.Rand) float64 {
-		if random.IntN(30) == 0 {
-			return 100
-		}
-		return noisy(wave, 0.05)(x, random)
-	}
 	for name, c := range map[string]struct {
 		points, inputs, hidden int
 		truth, measured        formula
@@ -54,12 +48,12 @@ func TestEnsembleLearnsAwkwardShapes(t *testing.T) {
 		"irrelevant inputs": {170, 15, 200, wave, noisy(wave, 0.05), 0.04},
 		"a step":            {200, 3, 200, step, noisy(step, 0.05), 0.13},
 		"steep":             {170, 3, 200, steep, noisySteep, 2},
-		"gross outliers":    {200, 3, 200, wave, typos, 0.04},
+		"no noise":          {1000, 6, 1000, wave, wave, 0.001},
 		"fewer nodes":       {700, 3, 60, wave, noisy(wave, 0.05), 0.015},
 	} {
 		t.Run(name, func(t *testing.T) {
 			data, _ := sample(c.points, c.inputs, 1, c.measured)
-			config := Config{Hidden: c.hidden, Swarm: optim.Swarm{Population: 12, Iterations: 12}}
+			config := Config{Hidden: c.hidden}
 			p, curve, err := FitEnsemble(t.Context(), data, config)
 			require.NoError(t, err)
 			assert.Less(t, missOf(p, c.inputs, c.truth), c.limit)
@@ -68,12 +62,11 @@ func TestEnsembleLearnsAwkwardShapes(t *testing.T) {
 	}
 }
 
-func TestUnsearchedPointsPlaceStepsAndAreDownweighted(t *testing.T) {
+func TestUnsearchedPointsPlaceSteps(t *testing.T) {
 	const jump = 0.4321
 	step := func(x []float64, _ *rand.Rand) float64 { return math.Floor(x[0] + 1 - jump) }
 	data, _ := sample(30_000, 1, 1, noisy(step, 0.05))
-	data.Points[9000].Y[0] = 50
-	tuner := newTuner(t.Context(), data, Config{Hidden: 20})
+	tuner := newTuner(t.Context(), data, newLayout(data), Config{})
 	tuner.blocks = []*block{tuner.newBlock(tuner.first(100))}
 	c := tuner.addSteps(tuner.optimise(candidate{hyper: tuner.prior.centre, banks: 1}, 30))
 	require.Len(t, tuner.layout.Steps, 1)
@@ -81,18 +74,15 @@ func TestUnsearchedPointsPlaceStepsAndAreDownweighted(t *testing.T) {
 	above, _ := slices.BinarySearch(levels, jump)
 	tuner.setSteps([]Node{stepBetween(0, levels[above-1], levels[above])})
 	coarse := tuner.layout.Steps[0]
-	drafts, _ := tuner.family(c, [][]float64{c.hyper})
-	drafts[0].share = 1
-	e, err := tuner.solve(drafts)
+	e, err := tuner.recipe(tuner.selectMembers([]candidate{c})).solve(t.Context(), data, Config{Hidden: 20})
 	require.NoError(t, err)
 	assert.Greater(t, e.Layout.Steps[0].Steepness, 2*coarse.Steepness)
-	mean := make([]float64, 3)
-	x := newMatrix(3, 1)
+	mean := make([]float64, 2)
+	x := newMatrix(2, 1)
 	x.Data[0] = jump - 1e-4
 	x.Data[1] = jump + 1e-4
-	data.Read(9000, x.Row(2))
 	e.Predict(new(Arena), x, mean, nil)
-	assert.InDeltaSlice(t, []float64{0, 1, math.Floor(x.Data[2] + 1 - jump)}, mean, 0.005)
+	assert.InDeltaSlice(t, []float64{0, 1}, mean, 0.005)
 }
 
 func TestSwarmImprovesOnRandomNodes(t *testing.T) {
@@ -171,6 +161,22 @@ func TestWarpInverts(t *testing.T) {
 		u := rapid.Float64Range(-2, 3).Draw(t, "u")
 		require.InDelta(t, u, w.invert(w.apply(u)), 1e-9)
 		require.Less(t, w.apply(u), w.apply(u+0.01))
+	})
+}
+
+func TestInputWarpsAgreeWithEachWarp(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var warps inputWarps
+		for _, curve := range rapid.SliceOfN(rapid.Float64Range(-7, 7), 1, 9).Draw(t, "curves") {
+			warps.add(newWarp(curve))
+		}
+		u := newMatrix(3, len(warps.each))
+		copy(u.Data, rapid.SliceOfN(rapid.Float64Range(-2, 3), len(u.Data), len(u.Data)).Draw(t, "u"))
+		warped := newMatrix(u.Rows, u.Cols)
+		warps.apply(warped, u)
+		for i, v := range u.Data {
+			require.InDelta(t, warps.each[i%u.Cols].apply(v)-0.5, warped.Data[i], 1e-12)
+		}
 	})
 }
 

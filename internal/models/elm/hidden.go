@@ -27,7 +27,7 @@ func (m matern) add(dst, squared []float64, size float64) {
 // hidden is the hidden layer that the hyperparameters give.
 type hidden struct {
 	layout   *Layout
-	warps    []warp
+	warps    inputWarps
 	scales   [][]float64 // by bank in use, then by coordinate
 	variance [banks]float64
 	sizes    []float64 // of the direct nodes
@@ -39,20 +39,26 @@ func newHidden(layout *Layout, hyper []float64, inUse int) *hidden {
 	d := layout.coordinates()
 	square := func(at int) float64 { return math.Exp(2 * hyper[at]) }
 	h := &hidden{
-		layout: layout, warps: make([]warp, d), scales: make([][]float64, inUse),
+		layout: layout, scales: make([][]float64, inUse),
 		sizes: make([]float64, layout.direct()),
 		noise: square(atNoise) + leastVariance, setting: square(atSetting) + leastVariance, group: square(atGroup),
 	}
 	h.sizes[0] = constantSize
 	for j := range d {
-		h.warps[j] = newWarp(hyper[hyperOf(j, byCurve)])
+		h.warps.add(newWarp(hyper[hyperOf(j, byCurve)]))
 		h.sizes[1+j] = math.Exp(hyper[atLine] + hyper[hyperOf(j, byRelevance)])
 	}
+	sizes := h.sizes[1+d:]
+	for k, pair := range layout.pairs {
+		relevance := hyper[hyperOf(pair.first, byRelevance)] + hyper[hyperOf(pair.second, byRelevance)]
+		sizes[k] = math.Exp(hyper[atBends] + heredity*relevance)
+	}
+	sizes = sizes[len(layout.pairs):]
 	for k, knot := range layout.Knots {
 		j := knot.Input
-		h.sizes[1+d+k] = math.Exp(hyper[atKnots] + hyper[hyperOf(j, byRelevance)] + hyper[hyperOf(j, byKnots)])
+		sizes[k] = math.Exp(hyper[atBends] + hyper[hyperOf(j, byRelevance)] + hyper[hyperOf(j, byKnots)])
 	}
-	layout.sizeVarieties(h.sizes[1+d+len(layout.Knots):], hyper)
+	layout.sizeVarieties(sizes[len(layout.Knots):], hyper)
 	for b := range h.scales {
 		h.variance[b] = square(atSize + b)
 		h.scales[b] = make([]float64, d)
@@ -68,14 +74,14 @@ func (h *hidden) pointNoise(point Point) float64 {
 	return h.setting + h.noise/float64(len(point.Y)) + point.Blur
 }
 
-// warp bends rows of coordinates, and centres them on zero.
-func (h *hidden) warp(dst, u matrix) {
-	for i := range u.Rows {
-		out := dst.Row(i)
-		for j, v := range u.Row(i) {
-			out[j] = h.warps[j].apply(v) - 0.5
-		}
-	}
+// rowNoise is the variance of one weld in a new group.
+func (h *hidden) rowNoise() float64 { return h.noise + h.setting + h.group }
+
+// warped bends rows of coordinates into a new matrix.
+func (h *hidden) warped(u matrix) matrix {
+	dst := newMatrix(u.Rows, u.Cols)
+	h.warps.apply(dst, u)
+	return dst
 }
 
 // scale applies a bank's input weights to warped rows.
@@ -88,44 +94,58 @@ func (h *hidden) direct(dst, warped, fixed matrix) {
 	for i := range dst.Rows {
 		out := dst.Row(i)
 		out[0] = 1
-		copy(out[1:], warped.Row(i))
+		row := warped.Row(i)
+		copy(out[1:], row)
+		products := out[1+len(row):]
+		for k, pair := range h.layout.pairs {
+			products[k] = row[pair.first] * row[pair.second]
+		}
 		if fixed.Cols > 0 {
-			copy(out[1+warped.Cols:], fixed.Row(i))
+			copy(products[len(h.layout.pairs):], fixed.Row(i))
 		}
 	}
 	kernel.MulRows(dst, dst, h.sizes)
 }
 
-// place returns each bank's centres, one a column, for rows of coordinates.
+// enter takes rows of coordinates to their warped ones, and to the outputs of the direct nodes.
+func (h *hidden) enter(arena *Arena, u matrix) (warped, direct matrix) {
+	warped = arena.Matrix(u.Rows, u.Cols)
+	direct = arena.Matrix(u.Rows, h.layout.direct())
+	fixed := arena.Matrix(u.Rows, h.layout.fixed())
+	h.warps.apply(warped, u)
+	h.layout.activateFixed(fixed, u)
+	h.direct(direct, warped, fixed)
+	return warped, direct
+}
+
+// place returns each bank's centres for rows of coordinates.
 func (h *hidden) place(u matrix) []matrix {
-	warped := newMatrix(u.Rows, u.Cols)
-	scaled := newMatrix(u.Rows, u.Cols)
-	h.warp(warped, u)
+	warped := h.warped(u)
 	centres := make([]matrix, len(h.scales))
-	for b := range centres {
-		centres[b] = newMatrix(u.Cols, u.Rows)
-		h.scale(scaled, warped, b)
-		kernel.Transpose(centres[b], scaled)
+	for bank := range centres {
+		centres[bank] = h.placeInBank(warped, bank)
 	}
 	return centres
 }
 
-// activate gives the outputs of the radial nodes, summed over the banks, and of the direct ones.
-func (h *hidden) activate(arena *Arena, radial, direct, u, fixed matrix, centres []matrix) {
+// placeInBank gives warped rows as a bank's centres, one a column.
+func (h *hidden) placeInBank(warped matrix, bank int) matrix {
+	scaled := newMatrix(warped.Rows, warped.Cols)
+	centres := newMatrix(warped.Cols, warped.Rows)
+	h.scale(scaled, warped, bank)
+	kernel.Transpose(centres, scaled)
+	return centres
+}
+
+// radial fills dst with the outputs of the first radial nodes, summed over the banks. Its rows must be contiguous.
+func (h *hidden) radial(arena *Arena, dst, warped matrix, centres []matrix) {
 	defer arena.Rewind(arena.Mark())
-	warped := arena.Matrix(u.Rows, u.Cols)
-	scaled := arena.Matrix(u.Rows, u.Cols)
-	squared := arena.Matrix(u.Rows, radial.Cols)
-	h.warp(warped, u)
-	h.direct(direct, warped, fixed)
-	for b := range centres {
-		h.scale(scaled, warped, b)
-		kernel.SquaredDistances(squared, scaled, centres[b])
-		for i := range u.Rows {
-			if b == 0 {
-				clear(radial.Row(i))
-			}
-			bankShape(b).add(radial.Row(i), squared.Row(i), h.variance[b])
-		}
+	scaled := arena.Matrix(warped.Rows, warped.Cols)
+	squared := arena.Matrix(dst.Rows, dst.Cols)
+	clear(dst.Data)
+	for bank := range centres {
+		h.scale(scaled, warped, bank)
+		kernel.SquaredDistances(squared, scaled, centres[bank].Block(0, warped.Cols, 0, dst.Cols))
+		bankShape(bank).add(dst.Data, squared.Data, h.variance[bank])
 	}
 }

@@ -14,7 +14,7 @@ const (
 	atGroup                        // shared by a group
 	atTargetCurve                  // the target's warp
 	atLine                         // size of the linear path
-	atKnots                        // size of the sigmoid nodes
+	atBends                        // size of the pair nodes, or of the knots
 	atSize                         // size of each bank of radial nodes
 	atScale       = atSize + banks // input weight of each bank
 	sharedHypers  = atScale + banks
@@ -32,10 +32,14 @@ const (
 const (
 	// banks of radial nodes have their own input weights: a smooth one, and a rougher one for detail.
 	banks = 4
+	// heredity is the power of its inputs' relevances in the size of a pair node.
+	heredity = 0.7
 	// constantSize leaves the intercept all but free.
 	constantSize = 3
 	// leastVariance of the noise keeps the algebra well conditioned.
 	leastVariance = 1e-7
+	// roundOff is the share by which a diagonal is raised, so that a covariance stays positive definite.
+	roundOff = 1e-12
 	// hyperLimit bounds every hyperparameter.
 	hyperLimit = 14
 )

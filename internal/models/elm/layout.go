@@ -1,6 +1,7 @@
 package elm
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,11 +15,18 @@ import (
 type Layout struct {
 	Scaler Scaler `json:"scaler"`
 	Steps  []Node `json:"steps"`
-	Knots  []Node `json:"knots"`
+	// Each pair of the Paired inputs, and each with itself, has a node for their product.
+	Paired []int `json:"paired,omitempty"`
+	// Knots are sigmoids on single inputs. Only models of format 1 have them.
+	Knots []Node `json:"knots,omitempty"`
 	// Each of the Varieties has an offset, and a slope along each input in Sloped.
 	Varieties []Node `json:"varieties,omitempty"`
 	Sloped    []int  `json:"sloped,omitempty"`
+
+	pairs []pair
 }
+
+type pair struct{ first, second int }
 
 // Node looks at one scaled input: as a step from 0 to 1, or as a sigmoid of that steepness.
 type Node struct {
@@ -27,34 +35,47 @@ type Node struct {
 	Steepness float64 `json:"steepness"`
 }
 
-const (
-	knotsPerInput = 7
-	maxKnots      = 256
-)
+// maxPaired bounds the pair nodes, whose number grows with the square of the inputs.
+const maxPaired = 16
 
 func (l *Layout) inputs() int      { return len(l.Scaler.Origin) }
 func (l *Layout) coordinates() int { return l.inputs() + len(l.Steps) }
 
-// direct counts the nodes that are not radial: a constant, a line for each coordinate, and the fixed ones.
-func (l *Layout) direct() int { return 1 + l.coordinates() + l.fixed() }
+// direct counts the nodes that are not radial: a constant, a line for each coordinate, the pairs, and the fixed ones.
+func (l *Layout) direct() int { return 1 + l.coordinates() + len(l.pairs) + l.fixed() }
 
 // fixed counts the nodes whose shape no hyperparameter changes: the knots, and then the varieties' nodes.
 func (l *Layout) fixed() int { return len(l.Knots) + l.varietyNodes() }
 
-// newLayout places the knots between quantiles of each input's distinct values.
 func newLayout(data Data) Layout {
 	l := Layout{Scaler: newScaler(data, 0)}
 	sample := l.read(data, data.head(searchPoints).Points)
-	for j := range data.Inputs {
-		levels := distinctValues(sample, j)
-		knots := min(len(levels)-1, knotsPerInput, maxKnots/data.Inputs)
-		for k := 0; k < knots && len(levels) > 2; k++ {
-			low, high := levels[k*(len(levels)-1)/knots], levels[(k+1)*(len(levels)-1)/knots]
-			l.Knots = append(l.Knots, Node{Input: j, At: (low + high) / 2, Steepness: 2.5 / max(high-low, leastGap)})
-		}
+	if data.small() {
+		l.addPairs(sample)
 	}
 	l.addVarieties(data.Varieties, sample)
 	return l
+}
+
+// addPairs gives a small design the terms of a response surface. Of many inputs, it takes those with the most levels.
+func (l *Layout) addPairs(sample matrix) {
+	levels := make([]int, l.inputs())
+	for j := range levels {
+		levels[j] = len(distinctValues(sample, j))
+		l.Paired = append(l.Paired, j)
+	}
+	slices.SortStableFunc(l.Paired, func(a, b int) int { return cmp.Compare(levels[b], levels[a]) })
+	l.Paired = l.Paired[:min(len(l.Paired), maxPaired)]
+	l.listPairs()
+}
+
+func (l *Layout) listPairs() {
+	l.pairs = nil
+	for k, first := range l.Paired {
+		for _, second := range l.Paired[:k+1] {
+			l.pairs = append(l.pairs, pair{first, second})
+		}
+	}
 }
 
 func distinctValues(m matrix, column int) []float64 {
@@ -105,6 +126,7 @@ func (l *Layout) valid(inputs int) bool {
 	misplaced := func(n Node) bool {
 		return unknown(n.Input) || !(math.Abs(n.At) <= 1 && n.Steepness > 0 && n.Steepness <= 1e10)
 	}
-	return l.Scaler.Fits(inputs) && !slices.ContainsFunc(l.Sloped, unknown) &&
+	return l.Scaler.Fits(inputs) && len(l.Paired) <= maxPaired &&
+		!slices.ContainsFunc(slices.Concat(l.Sloped, l.Paired), unknown) &&
 		!slices.ContainsFunc(slices.Concat(l.Steps, l.Knots, l.Varieties), misplaced)
 }

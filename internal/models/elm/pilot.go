@@ -31,7 +31,7 @@ func FitPilot(ctx context.Context, data Data, limit float64) (Pilot, error) {
 	only := t.draft(c, h)
 	only.share = 1
 	strays := t.blocks[0].peel(limit)
-	e, err := t.solve([]draft{only})
+	e, err := t.recipe([]draft{only}).solve(ctx, data, t.config)
 	return Pilot{e, strays, only.loo}, err
 }
 
@@ -47,7 +47,7 @@ func RoughStrays(ctx context.Context, data Data, limit float64) []int {
 func newPilotTuner(ctx context.Context, data Data) *tuner {
 	config := Config{Hidden: PilotPoints}
 	config.Swarm.Workers = 1
-	t := newTuner(ctx, data, config)
+	t := newTuner(ctx, data, newLayout(data), config)
 	t.blocks = []*block{t.newBlock(t.first(PilotPoints))}
 	return t
 }
@@ -62,7 +62,7 @@ func (p Pilot) Miss(predicted, measured float64) float64 {
 // peel removes the worst point of a factorised block for as long as it is beyond the limit, and lists
 // those removed. One at a time, since a gross error makes its neighbours look wrong too. It spoils the block.
 func (b *block) peel(limit float64) (removed []int) {
-	left := slices.Clone(b.index)
+	left := counting(len(b.points))
 	for len(removed) <= len(b.points)/5 {
 		sizes := make([]float64, len(left))
 		for k, i := range left {

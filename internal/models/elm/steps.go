@@ -14,7 +14,7 @@ const (
 	stepMargin = 1
 	// leastSide is the fewest points on either side of a step, up to the next one.
 	// Two steps around fewer would make a spike.
-	leastSide = 4
+	leastSide = 8
 	// leastGap tells two values of a scaled input apart.
 	leastGap = 1e-9
 )
@@ -53,7 +53,7 @@ func (t *tuner) setSteps(steps []Node) {
 	t.layout.Steps = steps
 	t.prior = newPrior(&t.layout, t.layout.read(t.data, t.data.head(searchPoints).Points))
 	for i, b := range t.blocks {
-		t.blocks[i] = t.newBlock(b.index)
+		t.blocks[i] = newBlock(&t.layout, t.data, b.points, t.targets)
 	}
 }
 

@@ -7,17 +7,16 @@ import (
 	"slices"
 
 	"thinwall/internal/numeric/kernel"
+	"thinwall/internal/numeric/number"
 	"thinwall/internal/numeric/parallel"
 	"thinwall/internal/optim"
 )
 
 const (
-	// The swarm sees swarmPoints, the first descent pilotPoints, and the rest
-	// searchPoints, in blocks of at most blockPoints.
-	swarmPoints  = 192
-	pilotPoints  = 400
+	// The first descent sees pilotPoints, and the rest searchPoints, in blocks of at most blockPoints.
+	pilotPoints  = 300
 	searchPoints = 2000
-	blockPoints  = 640
+	blockPoints  = 400
 )
 
 // tuner maximises the evidence of one training set, times the prior, over the hyperparameters.
@@ -26,19 +25,20 @@ type tuner struct {
 	data    Data
 	config  Config
 	layout  Layout
+	small   bool // see fewGroups
 	targets targets
 	prior   prior
 	blocks  []*block
-	failure error // the first error of a parallel evaluation
+	curve   []float64 // the least cost so far, at each evaluation on the present blocks
+	failure error     // the first error of a parallel evaluation
 }
 
 // candidate is a set of hyperparameters, and the freedom that they were given.
 type candidate struct {
-	hyper        []float64
-	banks        int
-	held         []int // the numbers that no search may move
-	noiseFactors noiseFactors
-	cost         float64 // at the end of its last descent
+	hyper []float64
+	banks int
+	held  []int   // the numbers that no search may move
+	cost  float64 // at the end of its last descent
 }
 
 // holding fixes one hyperparameter.
@@ -49,23 +49,26 @@ func (c candidate) holding(at int, value float64) candidate {
 	return c
 }
 
-func newTuner(ctx context.Context, data Data, config Config) *tuner {
-	t := &tuner{ctx: ctx, data: data, config: config, layout: newLayout(data), targets: newTargets(data)}
+func newTuner(ctx context.Context, data Data, layout Layout, config Config) *tuner {
+	t := &tuner{ctx: ctx, data: data, config: config, layout: layout, small: data.small(), targets: newTargets(data)}
 	t.data.Points = t.targets.scaleBlur(data.Points)
 	t.setSteps(nil)
 	return t
 }
 
-func (t *tuner) first(points int) []int {
-	index := make([]int, min(points, len(t.data.Points)))
-	for i := range index {
-		index[i] = i
-	}
-	return index
-}
+func (t *tuner) first(points int) []int { return counting(min(points, len(t.data.Points))) }
 
 func (t *tuner) newBlock(index []int) *block {
-	return newBlock(&t.layout, t.data, index, t.targets)
+	points := make([]Point, len(index))
+	for i, at := range index {
+		point := t.data.Points[at]
+		point.Y = point.Y[:min(len(point.Y), maxRepeats)]
+		if slices.Min(point.Y) == slices.Max(point.Y) {
+			point.Y = point.Y[:1] // copies of a row say nothing about noise
+		}
+		points[i] = point
+	}
+	return newBlock(&t.layout, t.data, points, t.targets)
 }
 
 // partition halves the points along their widest scaled coordinate until each
@@ -92,43 +95,8 @@ func (t *tuner) partition(index []int, centres matrix) {
 	t.partition(index[len(index)/2:], centres)
 }
 
-// swarm searches each input's relevance and the main shared numbers.
-func (t *tuner) swarm() (candidate, []float64, error) {
-	searched := []int{atNoise, atSetting, atTargetCurve, atSize, atScale}
-	for j := range t.layout.coordinates() {
-		searched = append(searched, hyperOf(j, byRelevance))
-	}
-	expand := func(particle []float64) []float64 {
-		hyper := slices.Clone(t.prior.centre)
-		for k, at := range searched {
-			hyper[at] += particle[k] * t.prior.width[at]
-		}
-		return hyper
-	}
-	const widths = 2.5
-	blocks := make([]*block, parallel.Workers(t.config.Swarm.Workers))
-	result, err := t.config.Swarm.Minimize(t.ctx, optim.Problem{
-		Lower:  slices.Repeat([]float64{-widths}, len(searched)),
-		Upper:  slices.Repeat([]float64{widths}, len(searched)),
-		Starts: [][]float64{make([]float64, len(searched))},
-		Objective: func(worker int, particle []float64) float64 {
-			if blocks[worker] == nil {
-				blocks[worker] = t.newBlock(t.first(swarmPoints))
-			}
-			hyper := expand(particle)
-			h := newHidden(&t.layout, hyper, 1)
-			return blocks[worker].cost(h, hyper, nil) + t.prior.cost(hyper, nil)
-		},
-	})
-	if err != nil {
-		return candidate{}, nil, err
-	}
-	return candidate{hyper: expand(result.X), banks: 1}, result.Curve, nil
-}
-
 // objective is the negative log posterior of a candidate's hyperparameters.
 func (t *tuner) objective(c candidate) optim.Differentiable {
-	t.setNoiseFactors(c.noiseFactors)
 	costs := make([]float64, len(t.blocks))
 	gradients := newMatrix(len(t.blocks), len(c.hyper))
 	return func(hyper, gradient []float64) float64 {
@@ -147,7 +115,17 @@ func (t *tuner) objective(c candidate) optim.Differentiable {
 		for _, at := range c.held {
 			gradient[at] = 0
 		}
+		t.record(cost)
 		return cost
+	}
+}
+
+func (t *tuner) record(cost float64) {
+	if len(t.curve) > 0 {
+		cost = min(cost, t.curve[len(t.curve)-1])
+	}
+	if number.Finite(cost) {
+		t.curve = append(t.curve, cost)
 	}
 }
 
@@ -189,12 +167,11 @@ func (t *tuner) inverseHessian(c candidate) []float64 {
 
 // optimise descends from a candidate.
 func (t *tuner) optimise(c candidate, evaluations int) candidate {
-	const tolerance = 0.3 // nats
 	method := optim.LBFGS{
 		InverseHessian: t.inverseHessian(c),
 		MaxStep:        1.5,
 		Evaluations:    evaluations,
-		Tolerance:      tolerance,
+		Tolerance:      0.6, // nats
 	}
 	end := method.Minimize(t.objective(c), c.hyper)
 	c.hyper, c.cost = end.X, end.Value
@@ -203,7 +180,6 @@ func (t *tuner) optimise(c candidate, evaluations int) candidate {
 
 // factorise readies every block for questions about a candidate, and reports whether it could.
 func (t *tuner) factorise(c candidate) (*hidden, bool) {
-	t.setNoiseFactors(c.noiseFactors)
 	h := newHidden(&t.layout, c.hyper, c.banks)
 	ok := make([]bool, len(t.blocks))
 	t.eachBlock(func(i int, b *block) { ok[i] = b.factorise(h, c.hyper) })

@@ -2,74 +2,59 @@ package elm
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 )
 
-// reviewUnsearched fits a member to the points that the search saw, and uses it
-// on the rest: to place the steps more finely, and to find further outliers.
-func (t *tuner) reviewUnsearched(m *Member, d draft, lead bool) (noiseFactors, error) {
-	if len(t.data.Points) <= searchPoints {
-		return d.noiseFactors, nil
-	}
-	if err := t.solveMember(m, searchPoints, d.noiseFactors); err != nil {
-		return nil, err
-	}
-	for k := 0; lead && k < len(t.layout.Steps) && t.err() == nil; k++ {
-		t.narrowStep(m, k)
-	}
-	// A member that downweights no searched point downweights only gross errors.
-	leniency := 1.0
-	if len(d.noiseFactors) == 0 {
-		leniency = 4
-	}
-	found := noiseFactors{}
-	maps.Copy(found, d.noiseFactors)
-	for from := searchPoints; from < len(t.data.Points) && t.err() == nil; from += blockRows {
-		points := t.data.Points[from:min(from+blockRows, len(t.data.Points))]
-		for i, residual := range m.residuals(t.layout.read(t.data, points), points) {
-			sd := leniency * math.Sqrt(d.looMSE+m.hidden.pointNoise(points[i]))
-			if factor := noiseFactorFor(residual/sd, leniency*leniency); factor > 1 {
-				found[from+i] = factor
-			}
+// narrowSteps fits a member to the points that the search saw, and lets the others place the steps more finely.
+func (s *solver) narrowSteps(m Member) error {
+	var searched, rest []Point
+	for _, point := range s.data.Points {
+		if s.searched[point.Row] {
+			searched = append(searched, point)
+		} else {
+			rest = append(rest, point)
 		}
 	}
-	return found, t.err()
+	if len(s.layout.Steps) == 0 || len(rest) == 0 || len(searched) == 0 {
+		return nil
+	}
+	if err := s.solveMember(&m, searched); err != nil {
+		return err
+	}
+	for k := range s.layout.Steps {
+		s.narrowStep(&m, k, rest)
+	}
+	return s.err()
 }
 
-// residuals gives the residuals of points with coordinates u, on the transformed scale.
-func (m *Member) residuals(u matrix, points []Point) []float64 {
+// miss is the size of the residual of a point with the coordinates u, on the transformed scale.
+func (m *Member) miss(u matrix, point Point) float64 {
 	arena := NewArena()
 	defer arena.Release()
 	radial, direct := m.activate(arena, u)
-	residuals := make([]float64, len(points))
-	for i, point := range points {
-		residuals[i] = m.Target.mean(point.Y) - m.output(radial.Row(i), direct.Row(i))
-	}
-	return residuals
+	return math.Abs(m.Target.mean(point.Y) - m.output(radial.Row(0), direct.Row(0)))
 }
 
-// narrowStep moves a step to the best split of the points that lie in its gap.
+// narrowStep moves a step to the best split of the unsearched points that lie in its gap.
 // No searched point lies there, so the hyperparameters still hold.
-func (t *tuner) narrowStep(m *Member, k int) {
-	step := &t.layout.Steps[k]
+func (s *solver) narrowStep(m *Member, k int, unsearched []Point) {
+	step := &s.layout.Steps[k]
 	low, high := step.At-0.5/step.Steepness, step.At+0.5/step.Steepness
 	type inGap struct{ at, gain float64 } // gain is for putting it below the step
 	var inside []inGap
-	u := newMatrix(1, t.layout.coordinates())
-	for i := searchPoints; i < len(t.data.Points) && len(inside) < searchPoints; i++ {
-		if i%blockRows == 0 && t.err() != nil {
+	u := newMatrix(1, s.layout.coordinates())
+	for i := 0; i < len(unsearched) && len(inside) < searchPoints; i++ {
+		if i%blockRows == 0 && s.err() != nil {
 			return
 		}
-		point := t.data.Points[i : i+1]
-		t.layout.Scaler.read(u, t.data, point)
+		s.layout.Scaler.read(u, s.data, unsearched[i:i+1])
 		if at := u.Data[step.Input]; at > low+leastGap && at < high-leastGap {
-			t.layout.addSteps(u)
-			u.Data[t.data.Inputs+k] = 0
-			below := m.residuals(u, point)[0]
-			u.Data[t.data.Inputs+k] = 1
-			inside = append(inside, inGap{at, math.Abs(m.residuals(u, point)[0]) - math.Abs(below)})
+			s.layout.addSteps(u)
+			u.Data[s.data.Inputs+k] = 0
+			below := m.miss(u, unsearched[i])
+			u.Data[s.data.Inputs+k] = 1
+			inside = append(inside, inGap{at, m.miss(u, unsearched[i]) - below})
 		}
 	}
 	slices.SortStableFunc(inside, func(a, b inGap) int { return cmp.Compare(a.at, b.at) })

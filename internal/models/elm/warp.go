@@ -3,6 +3,8 @@ package elm
 import (
 	"math"
 	"slices"
+
+	"thinwall/internal/numeric/kernel"
 )
 
 // warp bends [0, 1] onto itself: log(1 + (eᶜ − 1)·u)/c. A curve c above zero is a
@@ -44,6 +46,33 @@ func (w warp) slope(u float64) float64 { return w.gain / (w.curve * (1 + w.gain*
 // curveDerivative is the derivative of v = apply(u) with respect to the curve.
 func (w warp) curveDerivative(u, v float64) float64 {
 	return ((w.gain+1)*u/(1+w.gain*u) - v) / w.curve
+}
+
+// inputWarps has a warp for each coordinate, and their numbers as vectors.
+type inputWarps struct {
+	each                             []warp
+	gains, halfCurves, inverseCurves []float64
+}
+
+func (w *inputWarps) add(next warp) {
+	w.each = append(w.each, next)
+	w.gains = append(w.gains, next.gain)
+	w.halfCurves = append(w.halfCurves, next.curve/2)
+	w.inverseCurves = append(w.inverseCurves, 1/next.curve)
+}
+
+// apply bends rows of coordinates, and centres them on zero. dst's rows must be contiguous, and apart from u's.
+func (w *inputWarps) apply(dst, u matrix) {
+	kernel.MulRows(dst, u, w.gains)
+	kernel.Log1p(dst.Data[:dst.Rows*dst.Cols])
+	kernel.Standardise(dst, dst, w.halfCurves, w.inverseCurves, 0.5)
+	for i := range u.Rows {
+		for j, v := range u.Row(i) {
+			if v < 0 || v > 1 {
+				dst.Row(i)[j] = w.each[j].apply(v) - 0.5
+			}
+		}
+	}
 }
 
 // Transform takes a target to the scale on which it is fitted: its range onto

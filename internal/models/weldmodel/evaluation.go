@@ -17,7 +17,7 @@ const (
 	leastUnits = 8
 )
 
-// Evaluation reports on rows that neither the fit nor the swarm saw.
+// Evaluation reports on rows that neither the fit nor its search saw.
 type Evaluation struct {
 	Status  codes.Code `json:"status"`
 	Summary string     `json:"summary"`
@@ -31,7 +31,7 @@ type Evaluation struct {
 	Baselines   Baselines `json:"baselines"`
 	// Points are the held-out rows, or an even sample of 1,000.
 	Points []HeldOutPoint `json:"points"`
-	// Curve is the swarm's best fitness at the start and after each iteration; CurveMeasure names the fitness.
+	// Curve is the search's best fitness at the start and after each step; CurveMeasure names the fitness.
 	Curve        []float64    `json:"curve"`
 	CurveMeasure string       `json:"curve_measure,omitempty"`
 	Importance   []Importance `json:"importance"` // largest first

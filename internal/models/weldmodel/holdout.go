@@ -15,6 +15,8 @@ import (
 const (
 	// maxHeldPoints of a fold are predicted; more would not change the figures.
 	maxHeldPoints = 20_000
+	// Past halvedUnits, half of a table is enough to search on.
+	halvedUnits = 400
 	// importanceTrials is how often each input is swapped, over all folds.
 	importanceTrials = 600
 )
@@ -27,6 +29,44 @@ type heldOut struct {
 	line, plain     []float64
 	// damage is the rise in squared error when an input is swapped for another row's, by input.
 	damage []float64
+}
+
+// teams lists the folds that share a search. On a large table, the default method searches
+// once for each half of the folds, or for each third if the units are few. Otherwise each fold searches for itself.
+func (t *trainer) teams() (teams [][]int) {
+	size := 1
+	if t.options.Method == MethodAuto && t.split.large() {
+		size = largeFolds / 2
+		if len(t.split.fold) <= halvedUnits {
+			size = largeFolds / 3
+		}
+	}
+	for fold := range t.split.folds {
+		if fold%size == 0 {
+			teams = append(teams, nil)
+		}
+		teams[fold/size] = append(teams[fold/size], fold)
+	}
+	return teams
+}
+
+// holdOutTeam fills in the team's folds. Their shared search sees none of them.
+func (t *trainer) holdOutTeam(ctx context.Context, team []int, folds []heldOut, fit elm.Fit, config elm.Config) error {
+	if len(team) > 1 {
+		points, err := t.blurred(ctx, t.split.without(team...))
+		if err != nil {
+			return err
+		}
+		recipe, err := elm.SearchRecipe(ctx, t.sample(points), config)
+		if err != nil {
+			return err
+		}
+		fit = recipe.Fit
+	}
+	return parallel.For(ctx, config.Swarm.Workers, len(team), func(_, k int) (err error) {
+		folds[team[k]], err = t.holdOut(ctx, team[k], fit, config)
+		return err
+	})
 }
 
 func (t *trainer) holdOut(ctx context.Context, fold int, fit elm.Fit, config elm.Config) (heldOut, error) {

@@ -132,6 +132,27 @@ func TestTrueExtremesAreNoSlips(t *testing.T) {
 	}
 }
 
+func TestTheLongTailOfAnInputIsKept(t *testing.T) {
+	for seed := range uint64(5) {
+		data := invent(400, 2, seed, func(x []float64, random *rand.Rand) float64 {
+			x[1] = math.Exp(1.2 * random.NormFloat64())
+			return x[0] + 0.1*math.Sqrt(x[1]) + 0.3*random.NormFloat64()
+		})
+		m := train(t, data, Options{Method: MethodELM, Hidden: 5})
+		assert.LessOrEqual(t, len(m.Evaluation.Slips), 1, "seed %d", seed)
+	}
+}
+
+func TestManyWildTargetsHarmLittle(t *testing.T) {
+	data := invent(200, 2, 1, bead)
+	for row := 0; row < len(data.Y); row += 30 {
+		data.Y[row] = 100
+	}
+	m := train(t, data, Options{})
+	assert.Len(t, m.Evaluation.Slips, 7)
+	assert.Less(t, m.Evaluation.HeldOut.RMSE, 0.06)
+}
+
 func TestASmallBatchFarFromTheRestIsKept(t *testing.T) {
 	data := invent(105, 3, 1, func(x []float64, random *rand.Rand) float64 {
 		x[0] += 20

@@ -36,10 +36,8 @@ const (
 )
 
 const (
-	paperHidden    = 100
-	autoHidden     = 1500
-	autoPopulation = 12
-	autoIterations = 12
+	paperHidden = 100
+	autoHidden  = 1500
 )
 
 var methods = []string{MethodAuto, MethodELM, MethodPSO, MethodGSA, MethodPSOGSA}
@@ -83,17 +81,13 @@ func (o Options) Validate() error {
 
 func (o Options) withDefaults() Options {
 	o.Method = cmp.Or(o.Method, MethodAuto)
-	hidden := paperHidden
-	population := optim.DefaultPopulation
-	iterations := optim.DefaultIterations
 	if o.Method == MethodAuto {
-		hidden = autoHidden
-		population = autoPopulation
-		iterations = autoIterations
+		o.Hidden = cmp.Or(o.Hidden, autoHidden)
 	}
-	o.Hidden = cmp.Or(o.Hidden, hidden)
-	o.Population, o.Iterations = cmp.Or(o.Population, population), cmp.Or(o.Iterations, iterations)
-	if o.Method == MethodELM {
+	o.Hidden = cmp.Or(o.Hidden, paperHidden)
+	o.Population = cmp.Or(o.Population, optim.DefaultPopulation)
+	o.Iterations = cmp.Or(o.Iterations, optim.DefaultIterations)
+	if o.Method == MethodAuto || o.Method == MethodELM { // they have no swarm
 		o.Population = 0
 		o.Iterations = 0
 	}
@@ -106,7 +100,6 @@ func (o Options) recipe() (elm.Fit, elm.Config) {
 	config := elm.Config{Hidden: o.Hidden, Swarm: swarm}
 	switch o.Method {
 	case MethodAuto:
-		config.Swarm.Method = optim.PSOGSA
 		return elm.FitEnsemble, config
 	case MethodELM:
 	default:

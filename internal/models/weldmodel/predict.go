@@ -39,7 +39,7 @@ func (a *answerer) answer(x, widths, spreads []float64) {
 	defer arena.Release()
 	for from := 0; from < len(widths); from += blockRows {
 		to := min(from+blockRows, len(widths))
-		a.answerBlock(arena, x[from*a.encoder.inputs:], widths[from:to], part(spreads, from, to), nil)
+		a.answerBlock(arena, x[from*a.encoder.inputs:], widths[from:to], elm.Part(spreads, from, to), nil)
 	}
 }
 
@@ -67,7 +67,7 @@ func (a *answerer) answerBlock(arena *elm.Arena, x, widths, spreads []float64, r
 	}
 	for from := 0; from < len(widths); from += batchRows {
 		to := min(from+batchRows, len(widths))
-		a.network.Predict(arena, features.RowRange(from, to), widths[from:to], part(spreads, from, to))
+		a.network.Predict(arena, features.RowRange(from, to), widths[from:to], elm.Part(spreads, from, to))
 	}
 	for i, width := range widths {
 		widths[i] = max(width, a.floor)
@@ -76,14 +76,6 @@ func (a *answerer) answerBlock(arena *elm.Arena, x, widths, spreads []float64, r
 		spreads[i] = math.Hypot(spreads[i], math.Sqrt(blurOf(a.encoder.gaps, x[i*a.encoder.inputs:])))
 	}
 	return unusual
-}
-
-// part keeps nil nil.
-func part(values []float64, from, to int) []float64 {
-	if values == nil {
-		return nil
-	}
-	return values[from:to]
 }
 
 // Widths predicts len(widths) rows of x, which is row-major in the order of Inputs.
@@ -111,9 +103,13 @@ func (m *Model) Assess(x []float64, level float64, out []Prediction, usual []boo
 		spreads = arena.Vector(len(widths))
 		factor, least = m.Calibration.halfWidth(level)
 	}
+	var region *Region
+	if usual != nil {
+		region = &m.Region
+	}
 	for from := 0; from < len(out); from += blockRows {
 		rows := min(blockRows, len(out)-from)
-		unusual := a.answerBlock(arena, x[from*a.encoder.inputs:], widths[:rows], part(spreads, 0, rows), &m.Region)
+		unusual := a.answerBlock(arena, x[from*a.encoder.inputs:], widths[:rows], elm.Part(spreads, 0, rows), region)
 		for i := 0; len(m.Varieties) > 0 && usual != nil && i < rows; i++ {
 			if v, _ := m.outsideVariety(x[(from+i)*a.encoder.inputs:]); v != nil {
 				unusual |= only(i)

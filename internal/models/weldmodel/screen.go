@@ -26,8 +26,10 @@ const (
 	// Far past grossLimit, leastShare will do.
 	strayShare = 0.25
 	leastShare = 0.05
-	// An input that no slip explains must lie remoteSpans of the range beyond the others.
-	remoteSpans = 3
+	// An input that lies isolatedSpans of the range beyond the others is suspect, even if the pilot is too
+	// unsure there to miss it. One that no slip explains must lie remoteSpans beyond them.
+	isolatedSpans = 1.5
+	remoteSpans   = 3
 	// Past mostSlips of the rows, they are a part of the process.
 	mostSlips = 0.2
 )
@@ -81,19 +83,40 @@ func (t *trainer) findSlips(ctx context.Context) ([]Slip, error) {
 }
 
 // bulk is where all but a twentieth at either end of a column's values lie.
-type bulk struct{ low, median, high float64 }
+type bulk struct {
+	low, median, high float64
+	// A tail belongs to the column for as long as it goes on without a break. It may reach from least to most.
+	least, most float64
+}
 
 func newBulk(values []float64) bulk {
 	values = slices.DeleteFunc(values, math.IsNaN)
 	if len(values) < leastScreened {
-		return bulk{-MaxMagnitude, 0, MaxMagnitude}
+		return bulk{-MaxMagnitude, 0, MaxMagnitude, -MaxMagnitude, MaxMagnitude}
 	}
 	slices.Sort(values)
 	tail := max(len(values)/20, min(len(values)/10, 3))
-	return bulk{values[tail], values[len(values)/2], values[len(values)-1-tail]}
+	b := bulk{low: values[tail], median: values[len(values)/2], high: values[len(values)-1-tail]}
+	b.most = b.follow(values[len(values)-1-tail:], 1)
+	slices.Reverse(values)
+	b.least = b.follow(values[len(values)-1-tail:], -1)
+	return b
 }
 
-func (b bulk) excludes(v float64) bool { return max(b.low-v, v-b.high) > (b.high-b.low)/4 }
+// follow takes a tail from the bulk's end outwards. A break is a gap of over half the way from the median.
+func (b bulk) follow(tail []float64, outwards float64) (reach float64) {
+	end := tail[0]
+	allowed := func() float64 { return max(math.Abs(end-b.median)/2, (b.high-b.low)/4) }
+	for _, v := range tail[1:] {
+		if math.Abs(v-end) > allowed() {
+			break
+		}
+		end = v
+	}
+	return end + math.Copysign(allowed(), outwards)
+}
+
+func (b bulk) excludes(v float64) bool { return v < b.least || v > b.most }
 
 // beyondTail tells a value that even the long tail of a skewed column would not reach.
 func (b bulk) beyondTail(v float64) bool {
@@ -255,7 +278,7 @@ func (s *screen) farSlip(row int) (Slip, bool) {
 	for _, j := range s.farInputs(row) {
 		in := &s.known[j]
 		beyond := max(in.Min-x[j], x[j]-in.Max)
-		isolated := beyond > in.span()/2 && s.bulks[j].beyondTail(x[j])
+		isolated := beyond > isolatedSpans*in.span() && s.bulks[j].beyondTail(x[j])
 		if !isolated && s.surprise(x, s.data.Y[row]) < mendedLimit || s.usualForVariety(row, j) {
 			continue
 		}
@@ -316,7 +339,7 @@ func (s *screen) mendInput(row, input int) (best float64, ok bool) {
 	least := strayLimit
 	best = s.bulks[input].median
 	for _, mended := range mends(x[input]) {
-		if !s.known[input].near(mended) || s.bulks[input].excludes(mended) {
+		if !s.known[input].trained().covers(mended) || s.bulks[input].excludes(mended) {
 			continue
 		}
 		x[input] = mended

@@ -10,8 +10,13 @@ import (
 	"thinwall/internal/numeric/parallel"
 )
 
-// enoughUnits held out give errors to a few per cent, so further folds are skipped.
-const enoughUnits = 1000
+const (
+	// enoughUnits held out give errors to a few per cent, so further folds are skipped.
+	enoughUnits = 1000
+	// Past largeSettings, a table has folds that split into halves or thirds.
+	largeSettings = 200
+	largeFolds    = 6
+)
 
 // split sorts a table's rows into distinct settings, the settings into units
 // that must be held out together, and the units into folds. Targets play no part.
@@ -152,12 +157,18 @@ func join(settings int, links []link) (units []int, count int) {
 	return units, count
 }
 
-// foldsFor gives a small table more folds: its fits are cheap, and miss every unit that they lose.
-func foldsFor(settings, units int) int {
+// large tells whether the table has so many settings, in enough units, that folds may share a search.
+func (s *split) large() bool { return len(s.points) > largeSettings && len(s.fold) >= 2*largeFolds }
+
+// wantedFolds gives a small table more folds: its fits are cheap, and miss every unit that they lose.
+func (s *split) wantedFolds() int {
+	units := len(s.fold)
 	switch {
-	case settings <= 16:
+	case len(s.points) <= 16:
 		return units
-	case units <= 40 && settings <= 600:
+	case s.large():
+		return largeFolds
+	case units <= 40 && len(s.points) <= 600:
 		return 10
 	default:
 		return 5
@@ -166,10 +177,10 @@ func foldsFor(settings, units int) int {
 
 // deal gives each unit in turn to the fold with the fewest settings.
 func (s *split) deal(sizes []int) {
-	folds := min(foldsFor(len(s.points), len(sizes)), len(sizes))
+	s.fold = make([]int, len(sizes))
+	folds := min(s.wantedFolds(), len(sizes))
 	load := make([]int, folds)
 	units := make([]int, folds)
-	s.fold = make([]int, len(sizes))
 	for unit, size := range sizes {
 		fold := slices.Index(load, slices.Min(load))
 		s.fold[unit] = fold
@@ -181,7 +192,8 @@ func (s *split) deal(sizes []int) {
 	}
 }
 
-// without lists the points outside a fold.
-func (s *split) without(fold int) []elm.Point {
-	return slices.DeleteFunc(slices.Clone(s.points), func(p elm.Point) bool { return s.fold[p.Group] == fold })
+// without lists the points outside some folds.
+func (s *split) without(folds ...int) []elm.Point {
+	held := func(p elm.Point) bool { return slices.Contains(folds, s.fold[p.Group]) }
+	return slices.DeleteFunc(slices.Clone(s.points), held)
 }

@@ -28,8 +28,8 @@ type trainer struct {
 	done  []float64 // by fit
 }
 
-// Train fits a model of each outcome to all the rows that have it. It repeats the whole fit, search
-// included, without each fold, and takes its errors and intervals from the rows left out.
+// Train fits a model of each outcome to all the rows that have it. It repeats the fit without each fold,
+// after a search that did not see that fold, and takes its errors and intervals from the rows left out.
 func Train(ctx context.Context, data *Dataset, options Options) (*Model, error) {
 	if err := Check(data, options); err != nil {
 		return nil, err
@@ -143,36 +143,53 @@ type fits struct {
 	forward *Forward
 }
 
+// fitAll runs the fit to all rows, those of each team of folds, and the one that looks forward in time.
 func (t *trainer) fitAll(ctx context.Context) (fits, error) {
 	f := fits{folds: make([]heldOut, t.split.folds)}
-	t.done = make([]float64, t.split.folds+1)
-	cut := cutInTime(t.data.Times)
-	if cut != 0 {
-		t.done = append(t.done, 0)
+	type task func(elm.Fit, elm.Config) error
+	tasks := []task{func(fit elm.Fit, config elm.Config) (err error) {
+		f.whole, f.curve, err = t.fitWhole(ctx, fit, config)
+		return err
+	}}
+	for _, team := range t.teams() {
+		tasks = append(tasks, func(fit elm.Fit, config elm.Config) error {
+			return t.holdOutTeam(ctx, team, f.folds, fit, config)
+		})
 	}
+	if cut := cutInTime(t.data.Times); cut != 0 {
+		tasks = append(tasks, func(fit elm.Fit, config elm.Config) (err error) {
+			f.forward, err = t.predictForward(ctx, cut, fit, config)
+			return err
+		})
+	}
+	t.done = make([]float64, len(tasks))
 	cores := parallel.Workers(t.options.Workers)
-	atOnce := min(cores, len(t.done), maxFitsAtOnce)
-	err := parallel.For(ctx, atOnce, len(t.done), func(_, task int) (err error) {
+	err := parallel.For(ctx, min(cores, maxFitsAtOnce), len(tasks), func(_, k int) error {
 		fit, config := t.options.recipe()
 		config.Swarm.Workers = cores
-		config.Progress = func(fraction float64) { t.report(task, 0.95*fraction) }
-		switch {
-		case task == 0:
-			f.whole, f.curve, err = t.fitBlurred(ctx, t.split.points, fit, config)
-		case task <= len(f.folds):
-			f.folds[task-1], err = t.holdOut(ctx, task-1, fit, config)
-		default:
-			f.forward, err = t.predictForward(ctx, cut, fit, config)
+		config.Progress = func(fraction float64) { t.report(k, 0.95*fraction) }
+		if err := tasks[k](fit, config); err != nil {
+			return err
 		}
-		if err == nil {
-			t.report(task, 0.99)
-		}
-		return err
+		t.report(k, 0.99)
+		return nil
 	})
 	return f, err
 }
 
-// fit trains a network on the points, and gives the swarm's curve too.
+// fitWhole gives the network that is served, which alone is worth compressing.
+func (t *trainer) fitWhole(ctx context.Context, fit elm.Fit, config elm.Config) (*answerer, []float64, error) {
+	whole, curve, err := t.fitBlurred(ctx, t.split.points, fit, config)
+	if err != nil {
+		return nil, nil, err
+	}
+	if ensemble, ok := whole.network.(*elm.Ensemble); ok {
+		err = ensemble.Compress(ctx, config)
+	}
+	return whole, curve, err
+}
+
+// fit trains a network on the points, and gives its search's curve too.
 func (t *trainer) fit(
 	ctx context.Context, points []elm.Point, fit elm.Fit, config elm.Config,
 ) (*answerer, []float64, error) {

@@ -71,26 +71,37 @@ func TestColumnOrderChangesNothing(t *testing.T) {
 }
 
 func TestHeldOutTargetsNeverReachTheirFit(t *testing.T) {
-	for _, options := range []Options{quick, {}} {
-		data := invent(20, 2, 1, bead)
-		holdOut := func() (heldOut, *trainer) {
-			inputs := newEncoder(describe(data.Inputs, data.X), nil)
-			tr := &trainer{data: data, options: options.withDefaults(), encoder: inputs}
-			tr.split = newSplit(t.Context(), data, tr.encoder, 0)
-			fit, config := tr.options.recipe()
-			h, err := tr.holdOut(t.Context(), 0, fit, config)
-			require.NoError(t, err)
-			return h, tr
-		}
-		before, tr := holdOut()
-		for _, i := range before.points {
-			data.Y[tr.split.points[i].Row] += 5
-		}
-		after, _ := holdOut()
-		assert.NotEqual(t, before.damage, after.damage)
-		before.damage = nil
-		after.damage = nil
-		assert.Equal(t, before, after)
+	for name, c := range map[string]struct {
+		rows, teamSize int
+		options        Options
+	}{
+		"a published method": {20, 1, quick},
+		"the default":        {20, 1, Options{}},
+		"a shared search":    {210, 2, Options{}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			data := invent(c.rows, 2, 1, bead)
+			holdOut := func(fold int) (heldOut, *trainer) {
+				tr := newTrainer(t.Context(), data, c.options, nil)
+				fit, config := tr.options.recipe()
+				team := tr.teams()[0]
+				require.Len(t, team, c.teamSize)
+				folds := make([]heldOut, tr.split.folds)
+				require.NoError(t, tr.holdOutTeam(t.Context(), team, folds, fit, config))
+				return folds[fold], tr
+			}
+			for fold := range c.teamSize {
+				before, tr := holdOut(fold)
+				for _, i := range before.points {
+					data.Y[tr.split.points[i].Row] += 5
+				}
+				after, _ := holdOut(fold)
+				assert.NotEqual(t, before.damage, after.damage)
+				before.damage = nil
+				after.damage = nil
+				assert.Equal(t, before, after)
+			}
+		})
 	}
 }
 
@@ -123,9 +134,14 @@ func TestEqualInputsAndGroupsShareAFold(t *testing.T) {
 func TestFortyRowsAndAHundredNodesAreNoWorseThanALine(t *testing.T) {
 	for _, method := range []string{MethodAuto, MethodELM, MethodPSOGSA} {
 		options := Options{Method: method, Hidden: 100, Population: 6, Iterations: 5}
-		e := train(t, invent(40, 4, 1, plane), options).Evaluation
-		assert.LessOrEqual(t, e.HeldOut.RMSE, 1.05*e.Baselines.Line.RMSE, method)
-		assert.Less(t, e.HeldOut.RMSE, 0.15, method)
+		const seeds = 8
+		var overLine float64
+		for seed := range uint64(seeds) {
+			e := train(t, invent(40, 4, seed, plane), options).Evaluation
+			overLine += e.HeldOut.RMSE / e.Baselines.Line.RMSE / seeds
+			assert.Less(t, e.HeldOut.RMSE, 0.15, method)
+		}
+		assert.LessOrEqual(t, overLine, 1.05, method)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -49,9 +50,9 @@ func (f Family) Experiment(random *rand.Rand) *weldmodel.Dataset {
 		shared := between * random.NormFloat64()
 		ambient := random.NormFloat64()
 		for range f.LeastRepeats + random.IntN(f.MostRepeats-f.LeastRepeats+1) {
-			row, effect := logged.read(setting, ambient, random)
+			row, welded, effect := logged.read(setting, ambient, random)
 			noise := shared + effect + within*random.NormFloat64()
-			data.Y = append(data.Y, 8+(truths[i]-mean)/sd+noise)
+			data.Y = append(data.Y, 8+(response(welded)-mean)/sd+noise)
 			data.Groups = append(data.Groups, i)
 			for _, coded := range row {
 				data.X = append(data.X, math.Round(1e4+3e3*coded)/100)
@@ -66,7 +67,8 @@ func (f Family) Experiment(random *rand.Rand) *weldmodel.Dataset {
 
 // sensors say how a log departs from the plan. The zero value notes the plan itself.
 type sensors struct {
-	scatter float64 // of the first two factors, in coded units; it is the sensors' own, and moves no weld
+	scatter float64 // of the first two factors, in coded units
+	felt    float64 // the share of that which reaches the weld; the rest is the sensors' own
 	// A further input wanders between and within settings, and has a slight effect.
 	wander, effect float64
 }
@@ -77,21 +79,25 @@ func newSensors(logged bool, random *rand.Rand) sensors {
 	}
 	return sensors{
 		scatter: 0.3 * math.Pow(10, -random.Float64()),
+		felt:    float64(random.IntN(3)) / 2,
 		wander:  0.2 + random.Float64(),
 		effect:  0.2 * random.NormFloat64(),
 	}
 }
 
-func (s sensors) read(setting []float64, ambient float64, random *rand.Rand) (row []float64, effect float64) {
+func (s sensors) read(setting []float64, ambient float64, random *rand.Rand) (row, welded []float64, effect float64) {
 	if s.scatter == 0 {
-		return setting, 0
+		return setting, setting, 0
 	}
-	row = append(row, setting...)
+	row = slices.Clone(setting)
+	welded = slices.Clone(setting)
 	for j := range 2 {
-		row[j] += s.scatter * (random.NormFloat64() + ambient/2)
+		departure := s.scatter * (random.NormFloat64() + ambient/2)
+		row[j] += departure
+		welded[j] += s.felt * departure
 	}
 	further := (ambient + s.wander*random.NormFloat64()) / 3
-	return append(row, further), s.effect * further
+	return append(row, further), welded, s.effect * further
 }
 
 // newResponse draws a power law of the heat input, a growth that levels off, or a polynomial of the second order.
@@ -108,7 +114,7 @@ func newResponse(factors int, random *rand.Rand) func(coded []float64) float64 {
 		return func(coded []float64) float64 {
 			product := 1.0
 			for j, v := range coded {
-				product *= math.Pow(1+reach*v, 1.3*weights[j])
+				product *= math.Pow(max(1+reach*v, 0.2), 1.3*weights[j])
 			}
 			return product
 		}

@@ -147,13 +147,12 @@ func (g *grower) reshape(pinned bool) {
 }
 
 func (g *grower) marginCuts(now []float64) (cuts []cut) {
-	const step = 1e-4
 	var rows [][]float64
 	for _, row := range g.rows(g.box, g.probes) {
 		rows = append(rows, row)
 		for _, a := range g.sides {
 			moved := slices.Clone(row)
-			moved[a.input] += step * a.span()
+			moved[a.input] += slopeStep * a.span()
 			rows = append(rows, moved)
 		}
 	}
@@ -164,7 +163,7 @@ func (g *grower) marginCuts(now []float64) (cuts []cut) {
 		for kind, slack := range here {
 			c := cut{weight: marginPenalty}
 			for k, share := range place {
-				slope := (beside[k][kind] - slack) / step
+				slope := (beside[k][kind] - slack) / slopeStep
 				c.slopes = append(c.slopes, (1-share)*slope, share*slope)
 			}
 			c.offset = slack - floats.Dot(c.slopes, now)

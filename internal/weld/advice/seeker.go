@@ -60,7 +60,7 @@ func (k *seeker) atEach(rows [][]float64) []setting {
 
 func (k *seeker) miss(p setting) float64 { return p.width - k.wanted }
 
-func (k *seeker) reaches(p setting) bool { return math.Abs(k.miss(p)) <= 1e-6*k.model.Target.SD }
+func (k *seeker) reaches(p setting) bool { return math.Abs(k.miss(p)) <= 1e-4*k.model.Target.SD }
 
 func (k *seeker) cost(p setting) float64 {
 	if len(k.others) == 0 {

@@ -7,16 +7,19 @@ import (
 	"thinwall/internal/numeric/number"
 )
 
+// slopeStep is the share of a range over which a slope is taken. It is well above the
+// round-off of a compact model, which works in single precision.
+const slopeStep = 2e-3
+
 // gradient is the change in width as each free input crosses its range.
 func (k *seeker) gradient(p setting) []float64 {
-	const step = 1e-5
 	rows := slices.Repeat(p.row, len(k.free))
 	for f, a := range k.free {
-		rows[f*len(p.row)+a.input] += step * k.span(a)
+		rows[f*len(p.row)+a.input] += slopeStep * k.span(a)
 	}
 	slopes := k.process.widths(rows)
 	for f := range slopes {
-		slopes[f] = (slopes[f] - p.width) / step
+		slopes[f] = (slopes[f] - p.width) / slopeStep
 	}
 	return slopes
 }

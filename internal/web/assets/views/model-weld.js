@@ -42,17 +42,17 @@ function baselinesCard({ held_out: own, baselines }, unit) {
     ])));
 }
 
-function swarmCard({ curve = [], curve_measure: measure }) {
-  if (curve.length < 2) return card('The swarm’s search', null, h('p', { class: 'note' }, 'No swarm was used for this version.'));
-  const picture = chart(`The swarm's best ${measure}, from ${significant(curve[0], 4)} to ${significant(curve.at(-1), 4)}`, {
-    x: { label: 'Iteration', values: curve.map((_, i) => i), whole: true },
+function searchCard({ curve = [], curve_measure: measure }) {
+  if (curve.length < 2) return card('The search', null, h('p', { class: 'note' }, 'This version was fitted without a search.'));
+  const picture = chart(`The search's best ${measure}, from ${significant(curve[0], 4)} to ${significant(curve.at(-1), 4)}`, {
+    x: { label: 'Step', values: curve.map((_, i) => i), whole: true },
     // At least 2 % of the value, so that a search that gained nothing looks flat.
     y: { space: 2, range: extent([...curve, curve[0] - 0.02 * Math.abs(curve[0])]) },
     series: [{ colour: 'accent', values: curve }],
-    describe: i => [`Iteration ${i}`, significant(curve[i], 5)],
+    describe: i => [`Step ${i}`, significant(curve[i], 5)],
   });
   picture.classList.add('short');
-  return card('The swarm’s search', `Best ${measure ?? 'error'} so far`, picture);
+  return card('The search', `Best ${measure ?? 'error'} so far`, picture);
 }
 
 function importanceCard({ importance }) {
@@ -73,7 +73,7 @@ export function weldEvaluation(outcome, evaluation) {
     evaluation.status !== 'ok' && notice('warn', evaluation.summary),
     warnings(outcome.warnings),
     headline(evaluation, unit),
-    columns('thirds', scatterCard(evaluation, outcome), stack(baselinesCard(evaluation, unit), swarmCard(evaluation)), importanceCard(evaluation)),
+    columns('thirds', scatterCard(evaluation, outcome), stack(baselinesCard(evaluation, unit), searchCard(evaluation)), importanceCard(evaluation)),
     evaluation.slips?.length > 0 && slipsCard(evaluation),
   ];
 }
