@@ -91,7 +91,7 @@ func (l *lab) installPeers() (string, error) {
 			"create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", "-f", list)
 		if _, err := output(create); err != nil {
 			return "", fmt.Errorf("the peers need micromamba; "+
-				"-run 'latency/|start/|call/|job/' does without them: %w", err)
+				"-run 'latency/|start/|call/|scale/|job/' does without them: %w", err)
 		}
 	}
 	versions, err := output(l.command(python, filepath.Join(peersDir, "versions.py")))

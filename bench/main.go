@@ -47,7 +47,7 @@ func main() {
 		s.cases, err = regexp.Compile(pattern)
 		return err
 	}
-	flag.Func("run", "a regular expression that picks cases, such as serve/, train/energy or call/identify", pick)
+	flag.Func("run", "a regular expression that picks cases, such as serve/, train/energy or scale/identify", pick)
 	flag.IntVar(&s.rounds, "rounds", 5, "rounds that a median is taken over")
 	flag.Uint64Var(&s.seed, "seed", 1, "seed of every input")
 	flag.StringVar(&s.binary, "binary", "",

@@ -15,7 +15,7 @@ import (
 	"thinwall/internal/testkit/synthetic"
 )
 
-// experiments writes seeded synthetic experiments as reference sets, for the peers and then for the part sets.
+// experiments writes seeded synthetic experiments as sets, for peers/score.py and then for the part peers.
 func (c command) experiments(context.Context, io.Writer) error {
 	if c.Folder == "" {
 		return errors.New("experiments needs --folder")

@@ -1,5 +1,5 @@
-// Command weld-accuracy measures weld models: the default method against four
-// peers on six reference sets, the paper's comparison, training time, and what slips,
+// Command weld-accuracy measures weld models: the default method against six
+// peers, the paper's comparison, training time, and what slips,
 // repeats, drift and new varieties do to a model.
 package main
 
@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -57,10 +59,7 @@ func (c command) run(ctx context.Context, w io.Writer) error {
 	}
 	for _, name := range c.Parts {
 		if parts[name] == nil {
-			return fmt.Errorf(
-				"the parts are peers, paper, time, slips, claims, varieties and probability, not %q",
-				name,
-			)
+			return fmt.Errorf("the parts are %s, not %q", strings.Join(slices.Sorted(maps.Keys(parts)), ", "), name)
 		}
 		if err := parts[name](ctx, w); err != nil {
 			return err

@@ -19,7 +19,7 @@ func (c command) paper(ctx context.Context, w io.Writer) error {
 		if !set.welding {
 			continue
 		}
-		data, _, err := set.load(ctx, c.Data)
+		data, _, err := set.load(ctx, c.weldFolder())
 		if err == nil {
 			err = c.compareMethods(ctx, w, set.name, data)
 		}

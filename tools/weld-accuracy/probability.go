@@ -59,7 +59,7 @@ func (c command) probability(ctx context.Context, w io.Writer) error {
 		if c.skips(set.name) {
 			continue
 		}
-		data, folds, err := set.load(ctx, c.Data)
+		data, folds, err := set.load(ctx, c.weldFolder())
 		if err != nil {
 			return err
 		}

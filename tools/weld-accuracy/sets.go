@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"thinwall/internal/models/weldmodel"
 	"thinwall/internal/table"
@@ -13,8 +14,7 @@ import (
 
 const publishedFolds = 5
 
-// reference is a data set, with the best RMSE that an untuned scikit-learn 1.9.1
-// ridge, forest, boosting or Gaussian process reached on its published folds.
+// reference is a data set, with the best RMSE that one of the six peers of peers/score.py reached on its folds.
 type reference struct {
 	name     string
 	welding  bool
@@ -23,26 +23,64 @@ type reference struct {
 }
 
 var references = []reference{
-	{"electron-beam", true, "Gaussian process", 0.0689},
-	{"laser-316l", true, "Gaussian process", 19.36},
-	{"laser-ti64", true, "Gaussian process", 11.87},
-	{"steel-copper", true, "ridge", 329.9},
+	{"electron-beam", true, "gaussian_process", 0.0689},
+	{"laser-316l", true, "gaussian_process", 19.36},
+	{"laser-ti64", true, "gaussian_process", 11.87},
+	{"steel-copper", true, "catboost", 315.4},
 	{"yacht", false, "boosting", 0.925},
-	{"energy", false, "boosting", 0.368},
+	{"energy", false, "catboost", 0.328},
 }
 
-// load reads a set as an upload would be read, and gives each row's published fold.
-func (r reference) load(ctx context.Context, folder string) (*weldmodel.Dataset, []float64, error) {
-	file, err := os.Open(filepath.Join(folder, "weld", r.name+".csv"))
+// weldFolder holds the files of the references.
+func (c command) weldFolder() string { return filepath.Join(c.Data, "weld") }
+
+func readTable(ctx context.Context, path string) (*table.Table, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer file.Close()
-	t, err := table.Read(ctx, file, table.Options{})
+	return table.Read(ctx, file, table.Options{})
+}
+
+// scoredSets lists the sets of a folder that peers/score.py has scored.
+func scoredSets(ctx context.Context, folder string) ([]reference, error) {
+	scores, err := readTable(ctx, filepath.Join(folder, "peers.tsv"))
+	if err != nil {
+		return nil, err
+	}
+	var sets []reference
+	for row := range scores.Len() {
+		sets = append(sets, reference{name: scores.Columns[0].Text(row)})
+	}
+	for _, peer := range scores.Columns[1:] {
+		errors, err := scores.Numbers(peer)
+		if err != nil {
+			return nil, err
+		}
+		for row, rmse := range errors {
+			if set := &sets[row]; set.peer == "" || rmse < set.peerRMSE {
+				set.peer = peer.Name
+				set.peerRMSE = rmse
+			}
+		}
+	}
+	return sets, nil
+}
+
+// load reads a set as an upload would be read, with the inputs that the peers had. It gives each row's fold too.
+func (r reference) load(ctx context.Context, folder string) (*weldmodel.Dataset, []float64, error) {
+	t, err := readTable(ctx, filepath.Join(folder, r.name+".csv"))
 	if err != nil {
 		return nil, nil, err
 	}
-	data, _, err := intake.Training(ctx, t, intake.Options{Group: "group", Ignore: []string{"fold"}})
+	options := intake.Options{Group: "group", Ignore: []string{"fold"}, Target: t.Columns[len(t.Columns)-1].Name}
+	for _, column := range t.Columns {
+		if !slices.Contains([]string{"fold", options.Group, options.Target}, column.Name) {
+			options.Include = append(options.Include, column.Name)
+		}
+	}
+	data, _, err := intake.Training(ctx, t, options)
 	if err != nil {
 		return nil, nil, err
 	}

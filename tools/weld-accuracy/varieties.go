@@ -33,11 +33,11 @@ var (
 
 // varieties compares a new variety's error with that of a model of its few welds alone.
 func (c command) varieties(ctx context.Context, w io.Writer) error {
-	steel, _, err := reference{name: "laser-316l"}.load(ctx, c.Data)
+	steel, _, err := reference{name: "laser-316l"}.load(ctx, c.weldFolder())
 	if err != nil {
 		return err
 	}
-	titanium, _, err := reference{name: "laser-ti64"}.load(ctx, c.Data)
+	titanium, _, err := reference{name: "laser-ti64"}.load(ctx, c.weldFolder())
 	if err != nil {
 		return err
 	}

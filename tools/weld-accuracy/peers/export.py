@@ -53,7 +53,7 @@ SMALL = [
     Source("datasets", "ToothGrowth", "supp dose", "len"),
     Source("datasets", "trees", "Girth Height", "Volume"),
     Source("datasets", "warpbreaks", "wool tension", "breaks"),
-    Source("drc", "mecter", "dose pct", "rgr"),
+    Source("drc", "mecter", "dose pct", "rgr", rows="pct != 999"),
     Source("drc", "S.alba", "Dose Herbicide", "DryMatter"),
     Source("drc", "spinach", "DOSE HERBICIDE", "SLOPE"),
     Source("faraway", "cheddar", "Acetic H2S Lactic", "taste"),
