@@ -74,7 +74,7 @@ func (t *tuner) candidates(c candidate) []candidate {
 		c = t.addBanks(c)
 	}
 	t.config.report(0.6)
-	candidates := []candidate{c, t.optimise(c.holding(atTargetCurve, 0), 30)}
+	candidates := []candidate{c, t.optimise(c.holding(atTargetCurve, 0), 12)}
 	if t.small {
 		candidates = append(candidates, t.optimise(t.line(), 15))
 	}
