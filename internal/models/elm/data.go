@@ -1,8 +1,8 @@
 // Package elm fits extreme learning machines: networks of one hidden layer whose
 // output weights come from a regularised least-squares solve.
 //
-// A Network has sigmoid nodes, as published. An Ensemble has radial, pair and
-// step nodes, and L-BFGS tunes only a few scales for each input. A Compact stands in for it, to answer quickly.
+// A Network has sigmoid nodes, as published. An Ensemble has radial, pair, knot
+// and step nodes, and L-BFGS tunes only a few scales for each input. A Compact stands in for it, to answer quickly.
 //
 // The Ensemble's terms are those of Gaussian processes. The evidence is the marginal likelihood.
 // A bank of radial nodes is one Matérn term of the covariance function, and an input's relevance

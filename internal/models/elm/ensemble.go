@@ -9,7 +9,7 @@ import (
 
 // Ensemble is the weighted mean of a few ELMs with the same nodes and different
 // input weights. The hidden layer has radial nodes centred on training rows,
-// nodes on pairs of inputs, steps, and a linear path. With a centre on
+// nodes on single inputs or on pairs, steps, and a linear path. With a centre on
 // every row, a member is a kernel ELM, and its answer is the mean of a Gaussian process.
 // See block for the source of the fit, and ensembleSelection for that of the shares.
 type Ensemble struct {

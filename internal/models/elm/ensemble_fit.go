@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// A table of up to fewGroups is a small design, which leaves the shape in doubt. It gets pair nodes.
+	// A table of up to fewGroups is a small design, which leaves the shape in doubt. It gets pair nodes, not knots.
 	fewGroups = 160
 	// Up to fewPoints show no fine detail, and no clear best candidate. They get one bank, and a blend.
 	fewPoints = 160

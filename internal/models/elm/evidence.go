@@ -203,14 +203,19 @@ func (b *block) directGradient(h *hidden, gradient []float64, byWarped matrix) {
 		gradient[atLine] += slope
 		gradient[hyperOf(j, byRelevance)] += slope
 	}
-	pairs := h.layout.pairs
-	h.layout.addVarietyGradient(gradient, bySize[1+d+len(pairs):])
-	for k, pair := range pairs {
-		slope := bySize[1+d+k]
-		gradient[atBends] += slope
-		gradient[hyperOf(pair.first, byRelevance)] += heredity * slope
-		gradient[hyperOf(pair.second, byRelevance)] += heredity * slope
+	bySize = bySize[1+d:]
+	for k, pair := range h.layout.pairs {
+		gradient[atBends] += bySize[k]
+		gradient[hyperOf(pair.first, byRelevance)] += heredity * bySize[k]
+		gradient[hyperOf(pair.second, byRelevance)] += heredity * bySize[k]
 	}
+	bySize = bySize[len(h.layout.pairs):]
+	for k, knot := range h.layout.Knots {
+		gradient[atBends] += bySize[k]
+		gradient[hyperOf(knot.Input, byRelevance)] += bySize[k]
+		gradient[hyperOf(knot.Input, byKnots)] += bySize[k]
+	}
+	h.layout.addVarietyGradient(gradient, bySize[len(h.layout.Knots):])
 }
 
 // bankGradient works through the upper triangle in bands. With M = G ∘ dK/dr², the

@@ -38,7 +38,9 @@ func TestEvidenceGradientMatchesDifferences(t *testing.T) {
 		}
 	}
 	data.Varieties = []Variety{{Input: 2, Value: 0.5, Width: 0.3}}
-	tuner := newTuner(t.Context(), data, newLayout(data), Config{})
+	layout := newLayout(data)
+	layout.addKnots(layout.read(data, data.Points))
+	tuner := newTuner(t.Context(), data, layout, Config{})
 	tuner.setSteps([]Node{{Input: 1, At: 0.5, Steepness: 20}})
 	tuner.blocks = []*block{tuner.newBlock(tuner.first(60)[:35]), tuner.newBlock(tuner.first(60)[35:])}
 	random := rand.New(rand.NewPCG(1, 1))

@@ -17,7 +17,7 @@ type Layout struct {
 	Steps  []Node `json:"steps"`
 	// Each pair of the Paired inputs, and each with itself, has a node for their product.
 	Paired []int `json:"paired,omitempty"`
-	// Knots are sigmoids on single inputs. Only models of format 1 have them.
+	// Knots are sigmoids on single inputs. A layout has pairs or knots, which share one size.
 	Knots []Node `json:"knots,omitempty"`
 	// Each of the Varieties has an offset, and a slope along each input in Sloped.
 	Varieties []Node `json:"varieties,omitempty"`
@@ -35,8 +35,12 @@ type Node struct {
 	Steepness float64 `json:"steepness"`
 }
 
-// maxPaired bounds the pair nodes, whose number grows with the square of the inputs.
-const maxPaired = 16
+const (
+	// maxPaired bounds the pair nodes, whose number grows with the square of the inputs.
+	maxPaired     = 16
+	knotsPerInput = 5
+	maxKnots      = 256
+)
 
 func (l *Layout) inputs() int      { return len(l.Scaler.Origin) }
 func (l *Layout) coordinates() int { return l.inputs() + len(l.Steps) }
@@ -52,6 +56,8 @@ func newLayout(data Data) Layout {
 	sample := l.read(data, data.head(searchPoints).Points)
 	if data.small() {
 		l.addPairs(sample)
+	} else {
+		l.addKnots(sample)
 	}
 	l.addVarieties(data.Varieties, sample)
 	return l
@@ -67,6 +73,20 @@ func (l *Layout) addPairs(sample matrix) {
 	slices.SortStableFunc(l.Paired, func(a, b int) int { return cmp.Compare(levels[b], levels[a]) })
 	l.Paired = l.Paired[:min(len(l.Paired), maxPaired)]
 	l.listPairs()
+}
+
+// addKnots gives each input a curve of its own over its whole range. Radial
+// nodes may lose that, since they are tuned on blocks that each see only a part of it.
+func (l *Layout) addKnots(sample matrix) {
+	for j := range l.inputs() {
+		levels := distinctValues(sample, j)
+		gaps := len(levels) - 1
+		knots := min(gaps, knotsPerInput, maxKnots/l.inputs())
+		for k := 0; k < knots && gaps > 1; k++ {
+			low, high := levels[k*gaps/knots], levels[(k+1)*gaps/knots]
+			l.Knots = append(l.Knots, Node{Input: j, At: (low + high) / 2, Steepness: 2.5 / max(high-low, leastGap)})
+		}
+	}
 }
 
 func (l *Layout) listPairs() {

@@ -19,6 +19,9 @@ func newPrior(layout *Layout, u matrix) prior {
 	set(atTargetCurve, 0, 1)
 	set(atLine, math.Log(1.5*share), 1)
 	set(atBends, math.Log(1.6*share*share), 1)
+	if len(layout.Knots) > 0 {
+		set(atBends, math.Log(0.1*share), 1)
+	}
 	set(atSize, math.Log(0.6), 1)
 	set(atScale, math.Log(3*share), 0.7)
 	if len(layout.Varieties) > 0 {
@@ -34,7 +37,7 @@ func newPrior(layout *Layout, u matrix) prior {
 	for j := range u.Cols {
 		set(hyperOf(j, byRelevance), 0, 0.8)
 		set(hyperOf(j, byCurve), expectedCurve(layout, u, j), 0.7)
-		set(hyperOf(j, byKnots), 0, 1)
+		set(hyperOf(j, byKnots), 0, 0.8)
 		set(hyperOf(j, byScale), 0, 0.3)
 	}
 	return p
