@@ -51,7 +51,7 @@ func requireMatch(t *testing.T, e *Ensemble, inputs int, measured formula) {
 	}
 	require.NotEqual(t, wholeMeans, means)
 	require.Less(t, floats.Distance(means, targets, 2), 1.01*floats.Distance(wholeMeans, targets, 2))
-	require.InDelta(t, 0.05, logRatio, 0.1, "the spreads are no narrower, and little wider")
+	require.InDelta(t, 0, logRatio, 0.1, "the spreads are about as wide")
 }
 
 func TestACompactLosesUnderOnePerCent(t *testing.T) {

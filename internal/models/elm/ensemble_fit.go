@@ -61,7 +61,13 @@ func (t *tuner) fitStructure(c candidate) candidate {
 	t.blocks = nil
 	t.curve = nil
 	sample := t.layout.read(t.data, t.data.head(searchPoints).Points)
-	t.partition(t.first(searchPoints), newHidden(&t.layout, c.hyper, 1).place(sample)[0])
+	index := t.first(searchPoints)
+	if len(index) > 2*blockPoints {
+		// Among neighbours, an interaction can pass for a slope. So one block is spread over the whole table.
+		t.blocks = []*block{t.newBlock(index[:pilotPoints])}
+		index = index[pilotPoints:]
+	}
+	t.partition(index, newHidden(&t.layout, c.hyper, 1).place(sample)[0])
 	c = t.optimise(c, 40)
 	t.config.report(0.25)
 	return t.addSteps(c)
