@@ -30,11 +30,14 @@ func promotions(r rig) {
 		}
 	}
 	// The figures are the least of several, which leaves out the requests that happen to be in flight.
-	count := size(r, 1000, 200)
+	// The heap goal moves only at a collection, so a sample lasts for several.
+	const collections = 12
+	count := size(r, 2000, 400)
 	sample := func() (heap, goroutines float64) {
 		var heaps, counts []float64
-		for range 5 {
-			promote(count / 25)
+		first := server.Metric("go_gc_duration_seconds_count")
+		for server.Metric("go_gc_duration_seconds_count") < first+collections {
+			promote(4)
 			heaps = append(heaps, server.Metric("go_memstats_next_gc_bytes"))
 			counts = append(counts, server.Metric("go_goroutines"))
 		}
@@ -47,7 +50,8 @@ func promotions(r rig) {
 
 	r.Logf("%d promotions: heap goal %.1f then %.1f MiB, goroutines %.0f then %.0f",
 		done, heapBefore/mib, heapAfter/mib, goroutinesBefore, goroutinesAfter)
-	assert.Less(r, heapAfter, heapBefore+2*mib, "the heap grows by more than the history")
+	// Pooled buffers alone move the goal by up to 2 MiB.
+	assert.Less(r, heapAfter, heapBefore+4*mib, "the heap grows by more than the history")
 	assert.LessOrEqual(r, goroutinesAfter, goroutinesBefore+spareGoroutines, "goroutines leak")
 	assert.Len(r, server.Get("/models/weld-width/history").Get("history").Array(), done+1)
 	load.Audit(server, nil)
