@@ -95,7 +95,7 @@ func (c *compressor) subtractBank(answers []float64, bank int) {
 }
 
 // assemble gives a Compact the chosen nodes and the whole banks.
-func (c *compressor) assemble(compact *Compact) (*Compact, error) {
+func (c *compressor) assemble(compact *Compact) error {
 	direct := c.Layout.direct()
 	compact.Narrowing = c.narrowing()
 	compact.Centres = make([]Floats, c.lead.Banks)
@@ -119,7 +119,7 @@ func (c *compressor) assemble(compact *Compact) (*Compact, error) {
 			}
 		}
 	}
-	return compact, compact.prepare(c.Ensemble)
+	return compact.prepare(c.Ensemble)
 }
 
 // fitSpreads fits what the Compact's guide leaves of the spreads.
@@ -139,8 +139,7 @@ func (c *compressor) fitSpreads(compact *Compact) error {
 	if c.logSpreads, err = solveColumns(gram, counting(len(c.answers))); err != nil {
 		return err
 	}
-	_, err = c.assemble(compact)
-	return err
+	return c.assemble(compact)
 }
 
 // gram is the Gram matrix of the direct nodes, some radial nodes and a target, at the taught probes.

@@ -105,7 +105,7 @@ func (c *compressor) busiestBank() int {
 }
 
 // try gives nil if the Compact misses the fresh probes.
-func (c *compressor) try(o offer) (compact *Compact, err error) {
+func (c *compressor) try(o offer) (*Compact, error) {
 	if lacking := leastProbes + probesPerNode*o.chosen - c.taught.u.Rows; lacking > 0 {
 		more, err := c.probe(c.ctx, lacking, c.random)
 		if err != nil {
@@ -117,7 +117,8 @@ func (c *compressor) try(o offer) (compact *Compact, err error) {
 		return nil, err
 	}
 	c.logSpreads = make([]float64, len(c.answers))
-	if compact, err = c.assemble(&Compact{}); err != nil {
+	compact := &Compact{}
+	if err := c.assemble(compact); err != nil {
 		return nil, err
 	}
 	means, _ := c.freshAnswers(compact)

@@ -81,7 +81,7 @@ func (t *tuner) candidates(c candidate) []candidate {
 	}
 	t.config.report(0.6)
 	candidates := []candidate{c, t.optimise(c.holding(atTargetCurve, 0), 12)}
-	if t.small {
+	if t.data.small() {
 		candidates = append(candidates, t.optimise(t.line(), 15))
 	}
 	return candidates

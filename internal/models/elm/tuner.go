@@ -25,7 +25,6 @@ type tuner struct {
 	data    Data
 	config  Config
 	layout  Layout
-	small   bool // see fewGroups
 	targets targets
 	prior   prior
 	blocks  []*block
@@ -50,7 +49,7 @@ func (c candidate) holding(at int, value float64) candidate {
 }
 
 func newTuner(ctx context.Context, data Data, layout Layout, config Config) *tuner {
-	t := &tuner{ctx: ctx, data: data, config: config, layout: layout, small: data.small(), targets: newTargets(data)}
+	t := &tuner{ctx: ctx, data: data, config: config, layout: layout, targets: newTargets(data)}
 	t.data.Points = t.targets.scaleBlur(data.Points)
 	t.setSteps(nil)
 	return t

@@ -33,7 +33,7 @@ type heldOut struct {
 
 // teams lists the folds that share a search. On a large table, the default method searches
 // once for each half of the folds, or for each third if the units are few. Otherwise each fold searches for itself.
-func (t *trainer) teams() (teams [][]int) {
+func (t *trainer) teams() [][]int {
 	size := 1
 	if t.options.Method == MethodAuto && t.split.large() {
 		size = largeFolds / 2
@@ -41,13 +41,11 @@ func (t *trainer) teams() (teams [][]int) {
 			size = largeFolds / 3
 		}
 	}
-	for fold := range t.split.folds {
-		if fold%size == 0 {
-			teams = append(teams, nil)
-		}
-		teams[fold/size] = append(teams[fold/size], fold)
+	folds := make([]int, t.split.folds)
+	for fold := range folds {
+		folds[fold] = fold
 	}
-	return teams
+	return slices.Collect(slices.Chunk(folds, size))
 }
 
 // holdOutTeam fills in the team's folds. Their shared search sees none of them.
